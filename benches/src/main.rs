@@ -1,0 +1,3 @@
+//! Times `tensor` beside its peers.
+
+fn main() {}

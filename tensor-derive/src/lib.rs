@@ -1,0 +1,1 @@
+//! The procedural macros of the `tensor` crate, which re-exports and documents them.

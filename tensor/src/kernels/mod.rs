@@ -1,0 +1,1 @@
+//! Loops over slices and numbers. This folder alone names pulp.

@@ -1,0 +1,71 @@
+use super::ScalarType;
+use half::{bf16, f16};
+use std::fmt::{Debug, Display};
+
+/// Unsafe code relies on this list being closed: a scalar has no padding, zero bytes are a valid
+/// value of it, and only `bool` has invalid bit patterns.
+pub trait Sealed {}
+
+/// One of the thirteen types that tensors store: `bool`, `i8` to `i64`, `u8` to `u64`,
+/// [`f16`](struct@f16), [`bf16`], `f32` and `f64`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a scalar type",
+    note = "the scalars are bool, i8 to i64, u8 to u64, f16, bf16, f32 and f64"
+)]
+pub trait Scalar:
+    Sealed + Copy + Default + PartialOrd + Debug + Display + Send + Sync + 'static
+{
+    /// This type as a run-time value.
+    const TYPE: ScalarType;
+    /// Zero, or `false`.
+    const ZERO: Self;
+    /// One, or `true`.
+    const ONE: Self;
+}
+
+/// Any [`Scalar`] but `bool`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a number type",
+    note = "`astype` converts a tensor of bool, and `fields` gives the columns of a record"
+)]
+pub trait Number: Scalar {}
+
+/// `i8` to `i64` and `u8` to `u64`.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not an integer type")]
+pub trait Integer: Number + TryInto<usize> {}
+
+/// [`f16`](struct@f16), [`bf16`], `f32` and `f64`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a floating-point type",
+    note = "`astype::<f32>()` converts a tensor"
+)]
+pub trait Float: Number {}
+
+macro_rules! scalars {
+    ($($type:ty = $variant:ident, $zero:expr, $one:expr $(, $class:ident)*;)*) => {$(
+        impl Sealed for $type {}
+        #[diagnostic::do_not_recommend]
+        impl Scalar for $type {
+            const TYPE: ScalarType = ScalarType::$variant;
+            const ZERO: Self = $zero;
+            const ONE: Self = $one;
+        }
+        $(#[diagnostic::do_not_recommend] impl $class for $type {})*
+    )*};
+}
+
+scalars! {
+    bool = Bool, false, true;
+    i8 = I8, 0, 1, Number, Integer;
+    i16 = I16, 0, 1, Number, Integer;
+    i32 = I32, 0, 1, Number, Integer;
+    i64 = I64, 0, 1, Number, Integer;
+    u8 = U8, 0, 1, Number, Integer;
+    u16 = U16, 0, 1, Number, Integer;
+    u32 = U32, 0, 1, Number, Integer;
+    u64 = U64, 0, 1, Number, Integer;
+    f16 = F16, f16::ZERO, f16::ONE, Number, Float;
+    bf16 = Bf16, bf16::ZERO, bf16::ONE, Number, Float;
+    f32 = F32, 0.0, 1.0, Number, Float;
+    f64 = F64, 0.0, 1.0, Number, Float;
+}
