@@ -1,0 +1,54 @@
+//! What a tensor can hold: any value that converts to and from a tree of scalars.
+
+mod builtin;
+mod description;
+mod leaves;
+
+pub use description::Type;
+pub use leaves::Leaves;
+pub(crate) use leaves::{ColumnType, Tree};
+
+/// One pointer for each column of a tensor of `T`.
+pub(crate) type Pointers<T> = <<T as Element>::Leaves as Tree>::Pointers;
+
+/// A type that can be the cell of a tensor.
+///
+/// A tensor stores its elements as columns, one for each scalar in the type, so a loop over one
+/// field reads nothing else. Scalars, `()`, arrays, tuples of up to twelve and `Option` are
+/// elements, and `#[derive(Element)]` adds your own structs and enums.
+///
+/// The trait is safe: it only converts values, so a wrong implementation gives wrong values and
+/// never undefined behaviour.
+///
+/// ```
+/// use tensor::Element;
+///
+/// assert_eq!(Some(2.5f32).into_leaves(), (1, 2.5));
+/// assert_eq!(Option::<f32>::from_leaves((0, 0.0)), None);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be the element of a tensor",
+    label = "not an element",
+    note = "elements are scalars, arrays, tuples, `Option` and types with `#[derive(Element)]`",
+    note = "for a type that holds a `String`, a `Vec` or a tensor, use `#[derive(Data)]`"
+)]
+pub trait Element: Copy + Send + Sync + 'static {
+    /// The scalars of one value, as a tree of pairs and arrays.
+    type Leaves: Leaves;
+
+    /// The description that file formats work from. Its scalars are those of
+    /// [`Leaves`](Self::Leaves), in the same order.
+    fn element_type() -> Type;
+
+    /// Takes the value apart.
+    fn into_leaves(self) -> Self::Leaves;
+
+    /// Puts a value together. It must accept any leaves: an unknown tag gives the last variant.
+    fn from_leaves(leaves: Self::Leaves) -> Self;
+}
+
+/// The value whose leaves are all zero, which fills the columns of an enum's absent variants.
+#[inline(always)]
+pub fn filler<T: Element>() -> T {
+    T::from_leaves(T::Leaves::ZEROED)
+}

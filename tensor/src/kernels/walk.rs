@@ -1,0 +1,137 @@
+//! Row-major order over several strided operands at once.
+
+/// A tensor's eight axes, and one for the scalars within a cell.
+const MAX_AXES: usize = 9;
+
+/// One axis of a walk: its length, and each operand's stride along it.
+pub(crate) type Step<const N: usize> = (usize, [isize; N]);
+
+/// Axes that `N` operands are walked along together.
+///
+/// Axes of length 1 are dropped, and neighbours that every operand crosses with one stride are
+/// merged, so dense operands give a single axis whatever their rank.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Walk<const N: usize> {
+    rank: usize,
+    axes: [Step<N>; MAX_AXES],
+}
+
+impl<const N: usize> Walk<N> {
+    /// The product of `sizes` must fit an `isize`, unless one of them is zero.
+    #[inline]
+    pub(crate) fn new(sizes: &[usize], strides: [&[isize]; N]) -> Self {
+        let mut walk = Self { rank: 0, axes: [(0, [0; N]); MAX_AXES] };
+        if sizes.contains(&0) {
+            walk.rank = 1;
+            return walk;
+        }
+        for (axis, &size) in sizes.iter().enumerate() {
+            walk.push((size, strides.map(|strides| strides[axis])));
+        }
+        walk
+    }
+
+    /// Adds an innermost axis.
+    #[inline]
+    pub(crate) fn push(&mut self, (size, strides): Step<N>) {
+        if size == 1 {
+            return;
+        }
+        let spans = strides.map(|stride| stride.wrapping_mul(size as isize));
+        match self.axes[..self.rank].last_mut() {
+            Some((outer_size, outer)) if *outer == spans => {
+                *outer_size *= size;
+                *outer = strides;
+            }
+            _ => {
+                self.axes[self.rank] = (size, strides);
+                self.rank += 1;
+            }
+        }
+    }
+
+    /// The axes, outermost first. There are none if the walk visits one cell.
+    #[inline]
+    pub(crate) fn axes(&self) -> &[Step<N>] {
+        &self.axes[..self.rank]
+    }
+
+    /// Takes an axis out of the walk, for the caller to loop over.
+    #[inline]
+    pub(crate) fn remove(&mut self, axis: usize) -> Step<N> {
+        let step = self.axes()[axis];
+        self.axes.copy_within(axis + 1..self.rank, axis);
+        self.rank -= 1;
+        step
+    }
+
+    /// Takes out the innermost axis, which has length 1 if none is left.
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Step<N> {
+        match self.rank.checked_sub(1) {
+            Some(last) => {
+                self.rank = last;
+                self.axes[last]
+            }
+            None => (1, [1; N]),
+        }
+    }
+
+    /// How many cells the walk visits.
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.axes().iter().map(|(size, _)| size).product()
+    }
+
+    /// Each operand's offset at each cell.
+    #[inline]
+    pub(crate) fn offsets(self) -> Offsets<N> {
+        Offsets { left: self.len(), walk: self, index: [0; MAX_AXES], next: [0; N] }
+    }
+}
+
+/// See [`Walk::offsets`].
+#[derive(Clone, Debug)]
+pub(crate) struct Offsets<const N: usize> {
+    walk: Walk<N>,
+    index: [usize; MAX_AXES],
+    next: [isize; N],
+    left: usize,
+}
+
+impl<const N: usize> Offsets<N> {
+    #[inline(always)]
+    fn advance(&mut self, strides: [isize; N], steps: isize) {
+        for (offset, stride) in self.next.iter_mut().zip(strides) {
+            *offset = offset.wrapping_add(stride.wrapping_mul(steps));
+        }
+    }
+}
+
+impl<const N: usize> Iterator for Offsets<N> {
+    type Item = [isize; N];
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<[isize; N]> {
+        self.left = self.left.checked_sub(1)?;
+        let offsets = self.next;
+        for axis in (0..self.walk.rank).rev() {
+            let (size, strides) = self.walk.axes[axis];
+            self.index[axis] += 1;
+            if self.index[axis] < size {
+                self.advance(strides, 1);
+                break;
+            }
+            self.index[axis] = 0;
+            self.advance(strides, 1 - size as isize);
+        }
+        Some(offsets)
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.left, Some(self.left))
+    }
+}
+
+impl<const N: usize> ExactSizeIterator for Offsets<N> {}

@@ -1,0 +1,115 @@
+//! A column under construction.
+#![allow(unsafe_code)]
+
+use super::{Owners, block::Block};
+use crate::scalar::Scalar;
+use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
+use std::ops::{Deref, DerefMut};
+use std::slice;
+
+/// Like a `Vec`, but aligned to 64 bytes and able to become a tensor's column without a copy.
+///
+/// It holds the only count on `block`, which has room for `capacity` values, of which the first
+/// `len` are initialised.
+pub(crate) struct Buffer<T: Scalar> {
+    block: Block,
+    len: usize,
+    capacity: usize,
+    scalar: PhantomData<T>,
+}
+
+impl<T: Scalar> Buffer<T> {
+    fn allocate(len: usize, capacity: usize) -> Self {
+        let block = Block::new(capacity.saturating_mul(size_of::<T>()), len > 0, None);
+        Self { block, len, capacity, scalar: PhantomData }
+    }
+
+    pub(crate) fn with_capacity(capacity: usize) -> Self {
+        Self::allocate(0, capacity)
+    }
+
+    /// `len` zeros. Large buffers get them from the system, at no cost until they are touched.
+    pub(crate) fn zeroed(len: usize) -> Self {
+        Self::allocate(len, len)
+    }
+
+    #[inline]
+    fn start(&self) -> *mut T {
+        self.block.data().cast()
+    }
+
+    #[inline]
+    fn reserve(&mut self, more: usize) {
+        if more > self.capacity - self.len {
+            self.set_capacity(self.len.saturating_add(more).max(self.capacity.saturating_mul(2)));
+        }
+    }
+
+    #[cold]
+    fn set_capacity(&mut self, capacity: usize) {
+        assert!(capacity >= self.len);
+        let bytes = capacity.saturating_mul(size_of::<T>());
+        // SAFETY: the buffer holds the only count, and `len` is within both capacities.
+        self.block = unsafe { self.block.resize(self.len * size_of::<T>(), bytes) };
+        self.capacity = capacity;
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, value: T) {
+        self.extend_from_slice(&[value]);
+    }
+
+    #[inline]
+    pub(crate) fn extend_from_slice(&mut self, values: &[T]) {
+        self.reserve(values.len());
+        // SAFETY: there is room, and `values` cannot borrow from a buffer borrowed mutably.
+        unsafe { self.start().add(self.len).copy_from_nonoverlapping(values.as_ptr(), values.len()) };
+        self.len += values.len();
+    }
+
+    /// Appends `more` zeros, and gives them for overwriting.
+    pub(crate) fn extend_zeroed(&mut self, more: usize) -> &mut [T] {
+        self.reserve(more);
+        let old = self.len;
+        // SAFETY: there is room, and zero bytes are a valid value of each scalar.
+        unsafe { self.start().add(old).write_bytes(0, more) };
+        self.len += more;
+        &mut self[old..]
+    }
+
+    /// The start of the `len()` values, and their owner. Spare room is given back first.
+    pub(crate) fn into_raw(mut self) -> (*mut T, Owners) {
+        if self.capacity != self.len {
+            self.set_capacity(self.len);
+        }
+        let this = ManuallyDrop::new(self);
+        // SAFETY: the buffer's count moves, since the buffer is not dropped.
+        (this.start(), unsafe { Owners::adopt(this.block) })
+    }
+}
+
+impl<T: Scalar> Deref for Buffer<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the first `len` values are initialised.
+        unsafe { slice::from_raw_parts(self.start(), self.len) }
+    }
+}
+
+impl<T: Scalar> DerefMut for Buffer<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: the first `len` values are initialised, and nobody else reaches them.
+        unsafe { slice::from_raw_parts_mut(self.start(), self.len) }
+    }
+}
+
+impl<T: Scalar> Drop for Buffer<T> {
+    fn drop(&mut self) {
+        // SAFETY: the buffer holds a count, and ends here.
+        unsafe { self.block.release() }
+    }
+}

@@ -1,0 +1,123 @@
+use super::Owners;
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::Range;
+
+/// How a tensor holds its memory: [`Owned`], [`Shared`], [`Ref`] or [`Mut`].
+pub trait Storage: Holder {}
+
+/// Storage whose cells nobody else can reach: [`Owned`] and [`Mut`].
+#[diagnostic::on_unimplemented(
+    message = "cannot write to a tensor whose storage is `{Self}`",
+    label = "this tensor is read-only",
+    note = "`view`, `t`, `broadcast_to` and `into_shared` give read-only tensors",
+    note = "write through `view_mut()`, or to a copy made by `to_dense()`"
+)]
+pub trait Writable: Storage {}
+
+/// The working half of [`Storage`]. Its methods are harmless in a user's hands, because only this
+/// crate can make a tensor of what they return.
+pub trait Holder: Send + Sync + Sized {
+    /// The storage of some of the columns.
+    fn select(&self, columns: Range<usize>) -> Self;
+
+    /// The storage of all the columns of `parts`.
+    fn gather(parts: impl IntoIterator<Item = Self>) -> Self;
+
+    /// Takes ownership, if nothing else can reach the cells.
+    fn try_into_owned(self) -> Result<Owned, Self>;
+
+    /// Counts on the columns, if the storage is already shared.
+    fn share(&self) -> Option<Shared> {
+        None
+    }
+}
+
+/// The tensor owns its cells, and cloning it copies them.
+///
+/// The pieces of a tensor that has been split own different cells of one allocation.
+pub struct Owned(pub(crate) Owners);
+
+/// The tensor shares read-only cells, and cloning it only adds to a count.
+#[derive(Clone)]
+pub struct Shared(pub(crate) Owners);
+
+/// The tensor borrows its cells to read them. See [`View`](crate::View).
+#[derive(Clone, Copy)]
+pub struct Ref<'a>(pub(crate) PhantomData<&'a ()>);
+
+/// The tensor borrows its cells to write them. See [`ViewMut`](crate::ViewMut).
+pub struct Mut<'a>(pub(crate) PhantomData<&'a mut ()>);
+
+impl Holder for Owned {
+    fn select(&self, columns: Range<usize>) -> Self {
+        Self(self.0.select(columns))
+    }
+
+    fn gather(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self(Owners::gather(parts.into_iter().map(|part| part.0)))
+    }
+
+    #[inline]
+    fn try_into_owned(self) -> Result<Owned, Self> {
+        Ok(self)
+    }
+}
+
+impl Holder for Shared {
+    fn select(&self, columns: Range<usize>) -> Self {
+        Self(self.0.select(columns))
+    }
+
+    fn gather(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self(Owners::gather(parts.into_iter().map(|part| part.0)))
+    }
+
+    fn try_into_owned(self) -> Result<Owned, Self> {
+        if self.0.is_unique() { Ok(Owned(self.0)) } else { Err(self) }
+    }
+
+    fn share(&self) -> Option<Shared> {
+        Some(self.clone())
+    }
+}
+
+macro_rules! borrowed {
+    ($($name:ident)*) => {$(
+        impl Holder for $name<'_> {
+            #[inline]
+            fn select(&self, _: Range<usize>) -> Self {
+                Self(PhantomData)
+            }
+
+            #[inline]
+            fn gather(_: impl IntoIterator<Item = Self>) -> Self {
+                Self(PhantomData)
+            }
+
+            #[inline]
+            fn try_into_owned(self) -> Result<Owned, Self> {
+                Err(self)
+            }
+        }
+    )*};
+}
+borrowed!(Ref Mut);
+
+macro_rules! storages {
+    ($($name:ident $(<$life:lifetime>)?),*) => {$(
+        impl Storage for $name $(<$life>)? {}
+
+        impl fmt::Debug for $name $(<$life>)? {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(stringify!($name))
+            }
+        }
+    )*};
+}
+storages!(Owned, Shared, Ref<'_>, Mut<'_>);
+
+#[diagnostic::do_not_recommend]
+impl Writable for Owned {}
+#[diagnostic::do_not_recommend]
+impl Writable for Mut<'_> {}
