@@ -1,1 +1,35 @@
 //! The procedural macros of the `tensor` crate, which re-exports and documents them.
+
+mod derive;
+
+use derive::Derive;
+use proc_macro::TokenStream;
+use syn::parse_macro_input;
+
+/// Makes a `Copy` struct or enum the cell of a tensor, stored as one column per scalar.
+///
+/// It also implements `Data` and `FromData`. Beside a struct `X` it defines `XFields`, which
+/// holds one tensor per field and is what `fields()` returns.
+///
+/// | `#[tensor(..)]` | On | Meaning |
+/// |---|---|---|
+/// | `rename = "name"` | a field or variant | its name in files and other languages |
+/// | `rename_all = "camelCase"` | the type | the case of its fields' or variants' names |
+/// | `crate = "path"` | the type | where to find the `tensor` crate |
+#[proc_macro_derive(Element, attributes(tensor))]
+pub fn derive_element(input: TokenStream) -> TokenStream {
+    derive::expand(Derive::Element, &parse_macro_input!(input)).into()
+}
+
+/// Lets every format write and read a struct or enum, by implementing `Data` and `FromData`.
+///
+/// | `#[tensor(..)]` | On | Meaning |
+/// |---|---|---|
+/// | `rename = "name"` | a field or variant | its name in files and other languages |
+/// | `rename_all = "camelCase"` | the type | the case of its fields' or variants' names |
+/// | `crate = "path"` | the type | where to find the `tensor` crate |
+/// | `write_only` | the type | leaves out `FromData`, so that fields may be views and references |
+#[proc_macro_derive(Data, attributes(tensor))]
+pub fn derive_data(input: TokenStream) -> TokenStream {
+    derive::expand(Derive::Data, &parse_macro_input!(input)).into()
+}

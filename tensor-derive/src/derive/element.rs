@@ -1,0 +1,137 @@
+//! Generates `Element`, by converting to a tree of pairs that is an element already.
+
+use super::{
+    description::describe,
+    fields,
+    generics::{self, implement, require},
+    model::{Body, Fields, Input, Variant},
+    pairs,
+};
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+use syn::{Generics, parse_quote};
+
+/// The tree of pairs that stands for a type, and the match arms that convert each way.
+struct Conversion {
+    tree: TokenStream,
+    into_tree: TokenStream,
+    from_tree: TokenStream,
+}
+
+pub fn expand(input: &Input) -> TokenStream {
+    let root = input.root();
+    let Conversion {
+        tree,
+        into_tree,
+        from_tree,
+    } = match &input.body {
+        Body::Struct(fields) => convert_struct(fields),
+        Body::Enum(variants) => convert_enum(variants, &root),
+    };
+    let generics = impl_generics(input, &tree);
+    let description = describe(input, &|field| {
+        let ty = field.ty;
+        quote!(<#ty as #root::Element>::element_type())
+    });
+    let items = quote! {
+        type Leaves = __Leaves;
+
+        fn element_type() -> #root::__private::Type {
+            #description
+        }
+
+        #[inline(always)]
+        fn into_leaves(self) -> __Leaves {
+            <#tree as #root::Element>::into_leaves(match self { #into_tree })
+        }
+
+        #[inline(always)]
+        fn from_leaves(__leaves: __Leaves) -> Self {
+            match <#tree as #root::Element>::from_leaves(__leaves) { #from_tree }
+        }
+    };
+    let element = implement(input, &generics, quote!(#root::Element), items);
+    let data = as_data(input, &generics);
+    let record = match &input.body {
+        Body::Struct(list) if !list.list.is_empty() => fields::expand(input, list, &generics),
+        _ => TokenStream::new(),
+    };
+    quote!(#element #data #record)
+}
+
+/// The leaves are named through a parameter. Spelling them out would leak the type of a private
+/// field into a public impl, which is error E0446.
+fn impl_generics(input: &Input, tree: &TokenStream) -> Generics {
+    let root = input.root();
+    let mut generics = generics::bounded(input, &quote!(#root::Element));
+    if !input.generics.params.is_empty() {
+        let marker = quote!(::core::marker);
+        let supertraits =
+            parse_quote!(Self: #marker::Copy + #marker::Send + #marker::Sync + 'static);
+        require(&mut generics, supertraits);
+    }
+    generics
+        .params
+        .push(parse_quote!(__Leaves: #root::__private::Leaves));
+    require(
+        &mut generics,
+        parse_quote!(#tree: #root::Element<Leaves = __Leaves>),
+    );
+    generics
+}
+
+fn convert_struct(fields: &Fields) -> Conversion {
+    let (value, tree) = (
+        fields.with_bindings(quote!(Self)),
+        pairs::of_bindings(fields),
+    );
+    Conversion {
+        tree: pairs::of_types(fields),
+        into_tree: quote!(#value => #tree),
+        from_tree: quote!(#tree => #value),
+    }
+}
+
+/// An enum is its tag, then the payload of each variant that has one.
+fn convert_enum(variants: &[Variant], root: &TokenStream) -> Conversion {
+    let with_payload = || variants.iter().filter(|v| !v.fields.list.is_empty());
+    let payloads = |present: &Variant, absent: TokenStream| {
+        pairs::nest(
+            with_payload().map(|variant| match variant.ident == present.ident {
+                true => pairs::of_bindings(&variant.fields),
+                false => absent.clone(),
+            }),
+        )
+    };
+
+    let (mut into_tree, mut from_tree) = (TokenStream::new(), TokenStream::new());
+    for (index, variant) in variants.iter().enumerate() {
+        let (tag, value) = (Literal::usize_unsuffixed(index), variant.with_bindings());
+        let filled = payloads(variant, quote!(#root::__private::filler()));
+        into_tree.extend(quote!(#value => (#tag, #filled),));
+
+        // Every tag must give some value, so the last variant takes those left over.
+        let is_last = index + 1 == variants.len();
+        let tag = if is_last { quote!(_) } else { quote!(#tag) };
+        let picked = payloads(variant, quote!(_));
+        from_tree.extend(quote!((#tag, #picked) => #value,));
+    }
+    let types = pairs::nest(with_payload().map(|variant| pairs::of_types(&variant.fields)));
+    let tree = quote!((::core::primitive::u8, #types));
+    Conversion {
+        tree,
+        into_tree,
+        from_tree,
+    }
+}
+
+/// An element is written and read as a tensor of rank 0.
+pub fn as_data(input: &Input, generics: &Generics) -> TokenStream {
+    let root = input.root();
+    let private = quote!(#root::__private);
+    let write = quote!(#private::element_as_data!(););
+    let read = quote!(#private::element_from_data!(););
+    let write = implement(input, generics, quote!(#root::Data), write);
+    let read = implement(input, generics, quote!(#root::FromData), read);
+    quote!(#write #read)
+}

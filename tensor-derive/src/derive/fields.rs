@@ -1,0 +1,110 @@
+//! Generates `XFields`, which has a tensor for each field of `X`, and the `Record` impl.
+
+use super::{
+    generics::{bounded, implement, remove_defaults},
+    model::{Field, Fields, Input, Style},
+    pairs,
+};
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote};
+use syn::{GenericParam, Generics, Ident, parse_quote};
+
+pub fn expand(input: &Input, fields: &Fields, impl_generics: &Generics) -> TokenStream {
+    let root = input.root();
+    let ident = format_ident!("{}Fields", input.ident, span = Span::call_site());
+    let definition = define(input, fields, &ident);
+
+    let arguments = input
+        .generics
+        .params
+        .iter()
+        .filter_map(|param| match param {
+            GenericParam::Type(param) => Some(&param.ident),
+            GenericParam::Const(param) => Some(&param.ident),
+            GenericParam::Lifetime(_) => None,
+        });
+    let params = quote!(<__S: #root::Shape, __B: #root::Storage, __L: #root::Layout>);
+    let tensor = quote!(#root::Tensor<Self, __S, __B, __L>);
+    let (tree, value) = (pairs::of_types(fields), fields.with_bindings(&ident));
+    let split = split(&fields.list, &root);
+    let bindings: Vec<_> = fields.list.iter().map(|field| &field.binding).collect();
+    let joined = pairs::fold(&bindings, &|a, b| quote!(#root::__private::pair(#a, #b)?));
+
+    let items = quote! {
+        type Fields #params = #ident<#(#arguments,)* __S, __B, __L>;
+
+        #[inline]
+        fn into_fields #params(__tensor: #tensor) -> Self::Fields<__S, __B, __L> {
+            let __rest: #root::Tensor<#tree, __S, __B, __L> = #root::__private::cast(__tensor);
+            #split
+            #value
+        }
+
+        fn from_fields #params(
+            #value: Self::Fields<__S, __B, __L>,
+        ) -> ::core::result::Result<#tensor, #root::ShapeError> {
+            ::core::result::Result::Ok(#root::__private::cast(#joined))
+        }
+    };
+    let record = implement(input, impl_generics, quote!(#root::Record), items);
+    quote!(#definition #record)
+}
+
+fn define(input: &Input, fields: &Fields, ident: &Ident) -> TokenStream {
+    let root = input.root();
+    let mut generics = bounded(input, &quote!(#root::Element));
+    remove_defaults(&mut generics);
+    generics.params.extend::<[GenericParam; 3]>([
+        parse_quote!(__S: #root::Shape),
+        parse_quote!(__B: #root::Storage = #root::Owned),
+        parse_quote!(__L: #root::Layout = #root::Dense),
+    ]);
+    let where_clause = &generics.where_clause;
+
+    let list = fields.list.iter().map(|field| {
+        let Field {
+            visibility,
+            member,
+            ty,
+            ..
+        } = field;
+        let doc = format!("The `{}` of every cell.", quote!(#member));
+        let name = (fields.style == Style::Named).then(|| quote!(#member:));
+        quote!(#[doc = #doc] #visibility #name #root::Tensor<#ty, __S, __B, __L>)
+    });
+    let body = match fields.style {
+        Style::Named => quote!(#where_clause { #(#list),* }),
+        _ => quote!((#(#list),*) #where_clause;),
+    };
+
+    let doc = format!("A tensor of [`{}`], as one tensor per field.", input.ident);
+    let non_exhaustive = input.non_exhaustive.then(|| quote!(#[non_exhaustive]));
+    // The bounds name the types of fields, which may be private.
+    let allow = where_clause
+        .is_some()
+        .then(|| quote!(#[allow(private_bounds)]));
+    let visibility = input.visibility;
+    quote! {
+        #[doc = #doc]
+        #non_exhaustive
+        #allow
+        #visibility struct #ident #generics #body
+    }
+}
+
+/// Statements that take the tensor of pairs in `__rest` apart into the fields' bindings.
+fn split(fields: &[Field], root: &TokenStream) -> TokenStream {
+    if let [Field { binding, .. }] = fields {
+        return quote!(let #binding = __rest;);
+    }
+    let (left, right) = pairs::halves(fields);
+    // The right half waits under the name of its first field.
+    let waiting = &right[0].binding;
+    let (left, right) = (split(left, root), split(right, root));
+    quote! {
+        let (__rest, #waiting) = #root::__private::unpair(__rest);
+        #left
+        let __rest = #waiting;
+        #right
+    }
+}
