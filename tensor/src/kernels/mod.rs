@@ -2,3 +2,18 @@
 
 pub(crate) mod copy;
 pub(crate) mod walk;
+
+mod dispatch;
+pub(crate) mod elementwise;
+pub(crate) mod folds;
+mod lanes;
+mod level;
+pub(crate) mod matmul;
+pub(crate) mod reduce;
+pub(crate) mod softmax;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
+
+pub use level::SimdLevel;

@@ -1,10 +1,10 @@
-use super::ScalarType;
+use super::{Arithmetic, Cast, Elementary, ScalarType};
 use half::{bf16, f16};
 use std::fmt::{Debug, Display};
 
 /// Unsafe code relies on this list being closed: a scalar has no padding, zero bytes are a valid
 /// value of it, and only `bool` has invalid bit patterns.
-pub trait Sealed {}
+pub trait Sealed: Cast {}
 
 /// One of the thirteen types that tensors store: `bool`, `i8` to `i64`, `u8` to `u64`,
 /// [`f16`](struct@f16), [`bf16`], `f32` and `f64`.
@@ -28,7 +28,7 @@ pub trait Scalar:
     message = "`{Self}` is not a number type",
     note = "`astype` converts a tensor of bool, and `fields` gives the columns of a record"
 )]
-pub trait Number: Scalar {}
+pub trait Number: Scalar + Arithmetic {}
 
 /// `i8` to `i64` and `u8` to `u64`.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not an integer type")]
@@ -39,7 +39,7 @@ pub trait Integer: Number + TryInto<usize> {}
     message = "`{Self}` is not a floating-point type",
     note = "`astype::<f32>()` converts a tensor"
 )]
-pub trait Float: Number {}
+pub trait Float: Number + Elementary {}
 
 macro_rules! scalars {
     ($($type:ty = $variant:ident, $zero:expr, $one:expr $(, $class:ident)*;)*) => {$(

@@ -1,0 +1,118 @@
+//! One register of floats, at any level. Explicit SIMD kernels are written once against it.
+#![allow(unsafe_code)]
+
+use crate::scalar::Float;
+use pulp::Simd;
+
+/// The floats that processors have vectors of.
+pub(super) trait Native: Float {
+    type Lanes<S: Simd>: Lanes<Scalar = Self, Simd = S>;
+}
+
+/// [`WIDTH`](Self::WIDTH) floats, with the proof that the processor can compute on them.
+pub(super) trait Lanes: Copy {
+    type Scalar: Native;
+    type Simd: Simd;
+    const WIDTH: usize;
+
+    fn splat(simd: Self::Simd, x: Self::Scalar) -> Self;
+
+    /// # Safety
+    /// `WIDTH` values must be readable at `from`.
+    unsafe fn read(simd: Self::Simd, from: *const Self::Scalar) -> Self;
+
+    /// # Safety
+    /// `WIDTH` values must be writable at `to`.
+    unsafe fn write(self, to: *mut Self::Scalar);
+
+    fn add(self, other: Self) -> Self;
+
+    /// `self * factor + term`, fused where the level can.
+    fn mul_add(self, factor: Self, term: Self) -> Self;
+
+    /// The greater of each pair. Levels differ on NaN, so callers must look for it themselves.
+    fn max(self, other: Self) -> Self;
+
+    /// `self`, with a NaN wherever `other` has one.
+    fn or_nan_of(self, other: Self) -> Self;
+
+    fn reduce_sum(self) -> Self::Scalar;
+
+    /// The greatest lane. See [`max`](Self::max) for NaN.
+    fn reduce_max(self) -> Self::Scalar;
+
+    /// Vector number `index` of `values`.
+    #[inline(always)]
+    fn load(simd: Self::Simd, values: &[Self::Scalar], index: usize) -> Self {
+        let values = &values[index * Self::WIDTH..][..Self::WIDTH];
+        // SAFETY: the slice has `WIDTH` values.
+        unsafe { Self::read(simd, values.as_ptr()) }
+    }
+}
+
+macro_rules! lanes {
+    ($name:ident, $float:ty, $vector:ident, $splat:ident, $add:ident, $mul_add:ident, $max:ident,
+        $equal:ident, $select:ident, $reduce_sum:ident, $reduce_max:ident) => {
+        #[derive(Clone, Copy)]
+        pub(super) struct $name<S: Simd>(S, S::$vector);
+
+        impl Native for $float {
+            type Lanes<S: Simd> = $name<S>;
+        }
+
+        impl<S: Simd> Lanes for $name<S> {
+            type Scalar = $float;
+            type Simd = S;
+            const WIDTH: usize = size_of::<S::$vector>() / size_of::<$float>();
+
+            #[inline(always)]
+            fn splat(simd: S, x: $float) -> Self {
+                Self(simd, simd.$splat(x))
+            }
+            #[inline(always)]
+            unsafe fn read(simd: S, from: *const $float) -> Self {
+                // SAFETY: the caller vouches for the memory, and any bits are a valid vector.
+                Self(simd, unsafe { from.cast::<S::$vector>().read_unaligned() })
+            }
+            #[inline(always)]
+            unsafe fn write(self, to: *mut $float) {
+                // SAFETY: the caller vouches for the memory.
+                unsafe { to.cast::<S::$vector>().write_unaligned(self.1) }
+            }
+            #[inline(always)]
+            fn add(self, other: Self) -> Self {
+                Self(self.0, self.0.$add(self.1, other.1))
+            }
+            #[inline(always)]
+            fn mul_add(self, factor: Self, term: Self) -> Self {
+                Self(self.0, self.0.$mul_add(self.1, factor.1, term.1))
+            }
+            #[inline(always)]
+            fn max(self, other: Self) -> Self {
+                Self(self.0, self.0.$max(self.1, other.1))
+            }
+            #[inline(always)]
+            fn or_nan_of(self, other: Self) -> Self {
+                let is_number = self.0.$equal(other.1, other.1);
+                Self(self.0, self.0.$select(is_number, self.1, other.1))
+            }
+            #[inline(always)]
+            fn reduce_sum(self) -> $float {
+                self.0.$reduce_sum(self.1)
+            }
+            #[inline(always)]
+            fn reduce_max(self) -> $float {
+                self.0.$reduce_max(self.1)
+            }
+        }
+    };
+}
+
+lanes! {
+    F32s, f32, f32s, splat_f32s, add_f32s, mul_add_e_f32s, max_f32s,
+    equal_f32s, select_f32s, reduce_sum_f32s, reduce_max_f32s
+}
+lanes! {
+    F64s, f64, f64s, splat_f64s, add_f64s, mul_add_e_f64s, max_f64s,
+    equal_f64s, select_f64s, reduce_sum_f64s, reduce_max_f64s
+}

@@ -1,0 +1,125 @@
+//! The microkernel: a tile of the product, held in registers.
+#![allow(unsafe_code)]
+
+use super::Matrix;
+use crate::kernels::lanes::{Lanes, Native};
+use crate::scalar::Scalar;
+use pulp::Simd;
+
+/// The rows of a full tile.
+pub(super) const ROWS: usize = 6;
+
+/// The columns of a full tile. Six rows of it, one row of `b` and one value of `a` fill the
+/// registers.
+pub(super) const fn columns<T: Native, S: Simd>() -> usize {
+    let vectors = if S::REGISTER_COUNT >= 32 { 4 } else { 2 };
+    vectors * T::Lanes::<S>::WIDTH
+}
+
+/// `c = a × b` or `c += a × b`, for a `b` with contiguous rows that is one tile wide.
+#[derive(Clone, Copy)]
+pub(super) struct Strip<T> {
+    pub(super) c: *mut T,
+    pub(super) c_stride: usize,
+    pub(super) a: Matrix<T>,
+    pub(super) b: *const T,
+    pub(super) b_stride: isize,
+    pub(super) rows: usize,
+    pub(super) depth: usize,
+    /// From one vector to [`columns`]. The last vector overlaps the one before it if need be, so no
+    /// access is masked.
+    pub(super) width: usize,
+    pub(super) accumulate: bool,
+}
+
+impl<T: Native> Strip<T> {
+    /// # Safety
+    /// `a` (`rows × depth`) and `b` (`depth × width`) must be readable, and `c` (`rows × width`)
+    /// writable, and initialised if `accumulate` is set. `width` must be in its stated range.
+    #[inline(always)]
+    pub(super) unsafe fn run<S: Simd>(self, simd: S) {
+        let vectors = self.width.div_ceil(T::Lanes::<S>::WIDTH);
+        // SAFETY: the caller's promise, and `vectors` vectors cover `width`.
+        unsafe {
+            match vectors {
+                4 if const { S::REGISTER_COUNT >= 32 } => self.tiles::<T::Lanes<S>, 4>(simd),
+                3 if const { S::REGISTER_COUNT >= 32 } => self.tiles::<T::Lanes<S>, 3>(simd),
+                2 => self.tiles::<T::Lanes<S>, 2>(simd),
+                _ => self.tiles::<T::Lanes<S>, 1>(simd),
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn tiles<L: Lanes<Scalar = T>, const VECTORS: usize>(self, simd: L::Simd) {
+        let mut row = 0;
+        while row < self.rows {
+            // SAFETY: each tile is no taller than the rows that are left.
+            row += unsafe {
+                match self.rows - row {
+                    1 => self.tile::<L, 1, VECTORS>(simd, row),
+                    2 | 3 => self.tile::<L, 2, VECTORS>(simd, row),
+                    // Two tiles of four keep more multipliers busy than six and two.
+                    4 | 5 | 8 => self.tile::<L, 4, VECTORS>(simd, row),
+                    _ => self.tile::<L, ROWS, VECTORS>(simd, row),
+                }
+            };
+        }
+    }
+
+    /// Computes `HEIGHT` rows from `row` on, and returns `HEIGHT`.
+    #[inline(always)]
+    #[allow(
+        clippy::needless_range_loop,
+        reason = "constant ranges unroll into registers"
+    )]
+    unsafe fn tile<L: Lanes<Scalar = T>, const HEIGHT: usize, const VECTORS: usize>(
+        self,
+        simd: L::Simd,
+        row: usize,
+    ) -> usize {
+        let column = |v: usize| {
+            if v + 1 == VECTORS {
+                self.width - L::WIDTH
+            } else {
+                v * L::WIDTH
+            }
+        };
+        let c = |i: usize, v: usize| self.c.wrapping_add((row + i) * self.c_stride + column(v));
+        let zero = L::splat(simd, <T as Scalar>::ZERO);
+        let mut sums = [[zero; VECTORS]; HEIGHT];
+        let (mut a, mut b) = (self.a.skip(row, 0), self.b);
+
+        // SAFETY: rows are below `rows`, steps below `depth`, and each vector ends by `width`, so
+        // all accesses are within what the caller of `run` vouches for.
+        unsafe {
+            for _ in 0..self.depth {
+                let mut b_row = [zero; VECTORS];
+                for v in 0..VECTORS {
+                    b_row[v] = L::read(simd, b.add(column(v)));
+                }
+                for i in 0..HEIGHT {
+                    let x = L::splat(simd, *a.at(i, 0));
+                    for v in 0..VECTORS {
+                        sums[i][v] = x.mul_add(b_row[v], sums[i][v]);
+                    }
+                }
+                (a, b) = (a.skip(0, 1), b.wrapping_offset(self.b_stride));
+            }
+            // Vectors may overlap, so all are read before any is written.
+            if self.accumulate {
+                for i in 0..HEIGHT {
+                    for v in 0..VECTORS {
+                        sums[i][v] = sums[i][v].add(L::read(simd, c(i, v)));
+                    }
+                }
+            }
+            for i in 0..HEIGHT {
+                for v in 0..VECTORS {
+                    sums[i][v].write(c(i, v));
+                }
+            }
+        }
+        HEIGHT
+    }
+}
