@@ -1,6 +1,7 @@
 //! The procedural macros of the `tensor` crate, which re-exports and documents them.
 
 mod derive;
+mod lengths;
 
 use derive::Derive;
 use proc_macro::TokenStream;
@@ -32,4 +33,10 @@ pub fn derive_element(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(Data, attributes(tensor))]
 pub fn derive_data(input: TokenStream) -> TokenStream {
     derive::expand(Derive::Data, &parse_macro_input!(input)).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn __length_table(input: TokenStream) -> TokenStream {
+    lengths::table(&parse_macro_input!(input)).into()
 }

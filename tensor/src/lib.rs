@@ -2,11 +2,21 @@
 
 mod element;
 mod kernels;
+pub mod prelude;
 mod scalar;
+pub mod shape;
 mod storage;
+mod tensor;
 
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+
+pub use element::{Element, Leaves, Type};
 pub use half::{bf16, f16};
 pub use kernels::SimdLevel;
 pub use scalar::{Float, Integer, Number, Scalar, ScalarType};
-pub use element::{Element, Leaves, Type};
+#[doc(inline)]
+pub use shape::{Const, Dense, Dim, Dyn, Layout, One, Shape, ShapeError, StaticShape, Strided};
 pub use storage::{Mut, Owned, Ref, Shared, Storage, Writable};
+pub use tensor::{Iter, Operand, Record, Tensor, View, ViewMut};

@@ -36,6 +36,14 @@ pub trait Tree: Copy + Send + Sync + 'static {
         f: &mut impl FnMut(ColumnType, &mut *mut u8),
     );
 
+    /// Shows `f` each column of two tensors, in order. `width` starts at 1.
+    fn zip(
+        left: Self::Pointers,
+        right: Self::Pointers,
+        width: usize,
+        f: &mut impl FnMut(ColumnType, *mut u8, *mut u8),
+    );
+
     /// Moves the pointers by `at` cells. It wraps, since an empty tensor's may point anywhere.
     fn offset(pointers: Self::Pointers, at: isize) -> Self::Pointers;
 
@@ -75,8 +83,31 @@ impl<T: Scalar> Tree for T {
     #[inline(always)]
     fn visit(pointer: &mut *mut T, width: usize, f: &mut impl FnMut(ColumnType, &mut *mut u8)) {
         let mut bytes = pointer.cast();
-        f(ColumnType { scalar: T::TYPE, width }, &mut bytes);
+        f(
+            ColumnType {
+                scalar: T::TYPE,
+                width,
+            },
+            &mut bytes,
+        );
         *pointer = bytes.cast();
+    }
+
+    #[inline(always)]
+    fn zip(
+        left: Self::Pointers,
+        right: Self::Pointers,
+        width: usize,
+        f: &mut impl FnMut(ColumnType, *mut u8, *mut u8),
+    ) {
+        f(
+            ColumnType {
+                scalar: T::TYPE,
+                width,
+            },
+            left.cast(),
+            right.cast(),
+        );
     }
 
     #[inline(always)]
@@ -116,6 +147,15 @@ impl Tree for () {
     fn visit((): &mut (), _: usize, _: &mut impl FnMut(ColumnType, &mut *mut u8)) {}
 
     #[inline(always)]
+    fn zip(
+        (): Self::Pointers,
+        (): Self::Pointers,
+        _: usize,
+        _: &mut impl FnMut(ColumnType, *mut u8, *mut u8),
+    ) {
+    }
+
+    #[inline(always)]
     fn offset((): (), _: isize) {}
 
     #[inline(always)]
@@ -138,9 +178,24 @@ impl<A: Tree, B: Tree> Tree for (A, B) {
     const NULL: Self::Pointers = (A::NULL, B::NULL);
 
     #[inline(always)]
-    fn visit((a, b): &mut Self::Pointers, width: usize, f: &mut impl FnMut(ColumnType, &mut *mut u8)) {
+    fn visit(
+        (a, b): &mut Self::Pointers,
+        width: usize,
+        f: &mut impl FnMut(ColumnType, &mut *mut u8),
+    ) {
         A::visit(a, width, f);
         B::visit(b, width, f);
+    }
+
+    #[inline(always)]
+    fn zip(
+        left: Self::Pointers,
+        right: Self::Pointers,
+        width: usize,
+        f: &mut impl FnMut(ColumnType, *mut u8, *mut u8),
+    ) {
+        A::zip(left.0, right.0, width, f);
+        B::zip(left.1, right.1, width, f);
     }
 
     #[inline(always)]
@@ -166,7 +221,21 @@ impl<A: Tree, B: Tree> Tree for (A, B) {
     #[inline(always)]
     unsafe fn lend((a, b): Self::Pointers, len: usize, f: impl FnOnce(Self::Pointers)) {
         // SAFETY: the caller's promise covers both halves, which share no cell.
-        unsafe { A::lend(a, len, #[inline(always)] |a| B::lend(b, len, #[inline(always)] |b| f((a, b)))) }
+        unsafe {
+            A::lend(
+                a,
+                len,
+                #[inline(always)]
+                |a| {
+                    B::lend(
+                        b,
+                        len,
+                        #[inline(always)]
+                        |b| f((a, b)),
+                    )
+                },
+            )
+        }
     }
 }
 
@@ -178,9 +247,23 @@ impl<A: Tree, const N: usize> Tree for [A; N] {
     const NULL: Self::Pointers = A::NULL;
 
     #[inline(always)]
-    fn visit(pointers: &mut A::Pointers, width: usize, f: &mut impl FnMut(ColumnType, &mut *mut u8)) {
+    fn visit(
+        pointers: &mut A::Pointers,
+        width: usize,
+        f: &mut impl FnMut(ColumnType, &mut *mut u8),
+    ) {
         // A saturated width makes every allocation but an empty one fail its size check.
         A::visit(pointers, width.saturating_mul(N), f);
+    }
+
+    #[inline(always)]
+    fn zip(
+        left: Self::Pointers,
+        right: Self::Pointers,
+        width: usize,
+        f: &mut impl FnMut(ColumnType, *mut u8, *mut u8),
+    ) {
+        A::zip(left, right, width.saturating_mul(N), f);
     }
 
     #[inline(always)]
@@ -192,7 +275,10 @@ impl<A: Tree, const N: usize> Tree for [A; N] {
     unsafe fn read(pointers: A::Pointers, at: isize) -> Self {
         let items = Self::offset(pointers, at);
         // SAFETY: a cell of this tree is `N` consecutive cells of `A`.
-        array::from_fn(#[inline(always)] |k| unsafe { A::read(items, k as isize) })
+        array::from_fn(
+            #[inline(always)]
+            |k| unsafe { A::read(items, k as isize) },
+        )
     }
 
     #[inline(always)]

@@ -10,7 +10,13 @@ use super::walk::Walk;
 ///
 /// Each cell of `from` is readable and each cell of `to` writable, both are aligned to `size`,
 /// and no cell of `to` is reached twice or is also one of `from`.
-pub(crate) unsafe fn copy(mut walk: Walk<2>, size: usize, width: usize, to: *mut u8, from: *const u8) {
+pub(crate) unsafe fn copy(
+    mut walk: Walk<2>,
+    size: usize,
+    width: usize,
+    to: *mut u8,
+    from: *const u8,
+) {
     if width == 0 || walk.len() == 0 {
         return;
     }
@@ -19,9 +25,14 @@ pub(crate) unsafe fn copy(mut walk: Walk<2>, size: usize, width: usize, to: *mut
     for [to_at, from_at] in walk.offsets() {
         // SAFETY: the walk visits the cells that the caller vouches for.
         unsafe {
-            let (to, from) = (to.offset(to_at * cell as isize), from.offset(from_at * cell as isize));
+            let (to, from) = (
+                to.offset(to_at * cell as isize),
+                from.offset(from_at * cell as isize),
+            );
             match cell {
-                _ if [to_step, from_step] == [1, 1] => to.copy_from_nonoverlapping(from, len * cell),
+                _ if [to_step, from_step] == [1, 1] => {
+                    to.copy_from_nonoverlapping(from, len * cell)
+                }
                 1 => row(len, 1, to, to_step, from, from_step),
                 2 => row(len, 2, to, to_step, from, from_step),
                 4 => row(len, 4, to, to_step, from, from_step),
@@ -33,9 +44,19 @@ pub(crate) unsafe fn copy(mut walk: Walk<2>, size: usize, width: usize, to: *mut
 }
 
 #[inline(always)]
-unsafe fn row(len: usize, cell: usize, to: *mut u8, to_step: isize, from: *const u8, from_step: isize) {
+unsafe fn row(
+    len: usize,
+    cell: usize,
+    to: *mut u8,
+    to_step: isize,
+    from: *const u8,
+    from_step: isize,
+) {
     for at in (0..len * cell).step_by(cell).map(|at| at as isize) {
         // SAFETY: as for `copy`.
-        unsafe { to.offset(at * to_step).copy_from_nonoverlapping(from.offset(at * from_step), cell) }
+        unsafe {
+            to.offset(at * to_step)
+                .copy_from_nonoverlapping(from.offset(at * from_step), cell)
+        }
     }
 }

@@ -20,7 +20,10 @@ impl<const N: usize> Walk<N> {
     /// The product of `sizes` must fit an `isize`, unless one of them is zero.
     #[inline]
     pub(crate) fn new(sizes: &[usize], strides: [&[isize]; N]) -> Self {
-        let mut walk = Self { rank: 0, axes: [(0, [0; N]); MAX_AXES] };
+        let mut walk = Self {
+            rank: 0,
+            axes: [(0, [0; N]); MAX_AXES],
+        };
         if sizes.contains(&0) {
             walk.rank = 1;
             return walk;
@@ -86,7 +89,12 @@ impl<const N: usize> Walk<N> {
     /// Each operand's offset at each cell.
     #[inline]
     pub(crate) fn offsets(self) -> Offsets<N> {
-        Offsets { left: self.len(), walk: self, index: [0; MAX_AXES], next: [0; N] }
+        Offsets {
+            left: self.len(),
+            walk: self,
+            index: [0; MAX_AXES],
+            next: [0; N],
+        }
     }
 }
 

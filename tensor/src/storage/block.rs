@@ -57,12 +57,23 @@ impl Block {
     #[inline]
     pub(super) fn new(bytes: usize, zeroed: bool, foreign: Option<Foreign>) -> Self {
         let size = size_for(bytes);
-        let allocate = if zeroed { alloc::alloc_zeroed } else { alloc::alloc };
+        let allocate = if zeroed {
+            alloc::alloc_zeroed
+        } else {
+            alloc::alloc
+        };
         // SAFETY: the size is not zero.
         let block = Self::from_allocation(unsafe { allocate(layout(size)) }, size);
         let count = AtomicUsize::new(1);
         // SAFETY: the allocation is aligned for a header and larger than one.
-        unsafe { block.0.write(Header { count, next: None, size, foreign }) };
+        unsafe {
+            block.0.write(Header {
+                count,
+                next: None,
+                size,
+                foreign,
+            })
+        };
         block
     }
 
@@ -139,7 +150,10 @@ impl Block {
         // SAFETY: the count keeps the header alive.
         let header = unsafe { self.0.as_ref() };
         header.count.load(Ordering::Acquire) == 1
-            && header.foreign.as_ref().is_none_or(|foreign| foreign.exclusive)
+            && header
+                .foreign
+                .as_ref()
+                .is_none_or(|foreign| foreign.exclusive)
     }
 
     /// Adds a count.
@@ -150,7 +164,9 @@ impl Block {
     #[inline]
     pub(super) unsafe fn retain(self) {
         // SAFETY: the count keeps the header alive.
-        let before = unsafe { self.0.as_ref() }.count.fetch_add(1, Ordering::Relaxed);
+        let before = unsafe { self.0.as_ref() }
+            .count
+            .fetch_add(1, Ordering::Relaxed);
         // Only `mem::forget` in a loop gets here, and a wrapped count would free live memory.
         if before > isize::MAX as usize {
             std::process::abort();
@@ -187,7 +203,11 @@ fn ask_for_huge_pages(start: NonNull<u8>, size: usize) {
     // contents. Covering the first page too keeps the mapping whole, so `realloc` can remap it.
     unsafe {
         let lead = start.addr().get() % libc::sysconf(libc::_SC_PAGESIZE) as usize;
-        libc::madvise(start.as_ptr().wrapping_sub(lead).cast(), size + lead, libc::MADV_HUGEPAGE);
+        libc::madvise(
+            start.as_ptr().wrapping_sub(lead).cast(),
+            size + lead,
+            libc::MADV_HUGEPAGE,
+        );
     }
     #[cfg(not(target_os = "linux"))]
     let _ = (start, size);

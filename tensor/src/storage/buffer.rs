@@ -22,7 +22,12 @@ pub(crate) struct Buffer<T: Scalar> {
 impl<T: Scalar> Buffer<T> {
     fn allocate(len: usize, capacity: usize) -> Self {
         let block = Block::new(capacity.saturating_mul(size_of::<T>()), len > 0, None);
-        Self { block, len, capacity, scalar: PhantomData }
+        Self {
+            block,
+            len,
+            capacity,
+            scalar: PhantomData,
+        }
     }
 
     pub(crate) fn with_capacity(capacity: usize) -> Self {
@@ -42,7 +47,11 @@ impl<T: Scalar> Buffer<T> {
     #[inline]
     fn reserve(&mut self, more: usize) {
         if more > self.capacity - self.len {
-            self.set_capacity(self.len.saturating_add(more).max(self.capacity.saturating_mul(2)));
+            self.set_capacity(
+                self.len
+                    .saturating_add(more)
+                    .max(self.capacity.saturating_mul(2)),
+            );
         }
     }
 
@@ -64,7 +73,11 @@ impl<T: Scalar> Buffer<T> {
     pub(crate) fn extend_from_slice(&mut self, values: &[T]) {
         self.reserve(values.len());
         // SAFETY: there is room, and `values` cannot borrow from a buffer borrowed mutably.
-        unsafe { self.start().add(self.len).copy_from_nonoverlapping(values.as_ptr(), values.len()) };
+        unsafe {
+            self.start()
+                .add(self.len)
+                .copy_from_nonoverlapping(values.as_ptr(), values.len())
+        };
         self.len += values.len();
     }
 

@@ -74,7 +74,11 @@ impl Holder for Shared {
     }
 
     fn try_into_owned(self) -> Result<Owned, Self> {
-        if self.0.is_unique() { Ok(Owned(self.0)) } else { Err(self) }
+        if self.0.is_unique() {
+            Ok(Owned(self.0))
+        } else {
+            Err(self)
+        }
     }
 
     fn share(&self) -> Option<Shared> {

@@ -24,7 +24,10 @@ impl Run {
     }
 
     fn select(&self, range: Range<usize>) -> Self {
-        let mut run = Self { first: None, len: 0 };
+        let mut run = Self {
+            first: None,
+            len: 0,
+        };
         for block in self.blocks().take(range.end).skip(range.start) {
             // SAFETY: `self` holds a count.
             unsafe { block.retain() };
@@ -60,13 +63,19 @@ impl Owners {
     ///
     /// The caller hands over a count on `block`.
     pub(super) unsafe fn adopt(block: Block) -> Self {
-        Self(Repr::Linked(Run { first: Some(block), len: 1 }))
+        Self(Repr::Linked(Run {
+            first: Some(block),
+            len: 1,
+        }))
     }
 
     /// The owner of one column that lives as long as `owner`. It is `exclusive` if nobody outside
     /// this crate can reach the memory, which may then be written.
     pub(crate) fn foreign(owner: impl Send + Sync + 'static, exclusive: bool) -> Self {
-        let foreign = Foreign { _owner: Box::new(owner), exclusive };
+        let foreign = Foreign {
+            _owner: Box::new(owner),
+            exclusive,
+        };
         // SAFETY: a new block comes with one count.
         unsafe { Self::adopt(Block::new(0, false, Some(foreign))) }
     }
@@ -96,7 +105,10 @@ impl Owners {
             for block in part.runs().iter().flat_map(Run::blocks) {
                 // SAFETY: `part` holds a count.
                 unsafe { block.retain() };
-                singles.push(Run { first: Some(block), len: 1 });
+                singles.push(Run {
+                    first: Some(block),
+                    len: 1,
+                });
             }
         }
         Self(match <[Run; 1]>::try_from(singles) {
@@ -131,7 +143,13 @@ impl Allocator {
 
     #[inline]
     pub(crate) fn new() -> Self {
-        Self { run: Run { first: None, len: 0 }, last: None }
+        Self {
+            run: Run {
+                first: None,
+                len: 0,
+            },
+            last: None,
+        }
     }
 
     /// The start of a new column, on a multiple of 64 bytes.

@@ -1,0 +1,13 @@
+//! The types, traits, derives and macros that most programs use.
+//!
+//! ```
+//! use tensor::prelude::*;
+//!
+//! assert_eq!(Tensor::<f32, Shape![2, 3]>::zeros().len(), 6);
+//! ```
+
+pub use crate::shape::{Absorb, Axis, Broadcast, DimAdd, DimMul, DimProd, DimSum};
+pub use crate::{Const, Dense, Dim, Dyn, Layout, One, Shape, ShapeError, StaticShape, Strided};
+pub use crate::{Element, Float, Integer, Number, Scalar, bf16, f16};
+pub use crate::{Mut, Owned, Ref, Shared, Storage, Writable};
+pub use crate::{Operand, Record, Tensor, View, ViewMut, shape};

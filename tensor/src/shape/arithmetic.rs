@@ -1,0 +1,195 @@
+//! Lengths that the compiler works out.
+//!
+//! Stable Rust cannot write `Const<{ A * B }>`, so a length goes through a table to a typenum
+//! number, and the result comes back the same way. `do_not_recommend` stops each error at our
+//! traits, before it reaches typenum's binary types.
+
+use super::dim::Length;
+use super::{Axis, Const, Dim, Dyn, Join, Joined, One, Shape, With};
+use std::ops::{Add, Mul, Sub};
+use typenum::{B0, B1, Diff, PartialDiv, PartialQuot, Prod, Sum, U1, UInt, UTerm};
+
+/// A length in the table, as a typenum number.
+pub trait ToNumber {
+    type Number;
+}
+
+/// A typenum number in the table, as a length.
+pub trait ToDim {
+    type Dim: Dim;
+}
+
+impl ToNumber for One {
+    type Number = U1;
+}
+
+// The impls must be on literals: on `Const<{ expr }>`, their overlap check takes ten seconds.
+macro_rules! table {
+    ($($length:literal $number:ty,)*) => {$(
+        impl ToNumber for Const<$length> {
+            type Number = $number;
+        }
+        impl ToDim for $number {
+            type Dim = Const<$length>;
+        }
+    )*};
+}
+tensor_derive::__length_table!(table);
+
+type Number<D> = <D as ToNumber>::Number;
+
+macro_rules! operation {
+    ($(#[$doc:meta])* $Trait:ident by $Op:ident, $Result:ident; $message:literal, $note:literal) => {
+        $(#[$doc])*
+        ///
+        /// If either is a run-time length, so is the result. Static lengths must be
+        /// [in the table](crate::manual::shapes#computed-lengths).
+        #[diagnostic::on_unimplemented(message = $message, note = $note)]
+        pub trait $Trait<D>: Length {
+            /// The result.
+            type Output: Dim;
+        }
+
+        operation!(@static $Trait $Op $Result [const A: usize, const B: usize] Const<A>, Const<B>);
+        operation!(@static $Trait $Op $Result [const A: usize] Const<A>, One);
+        operation!(@static $Trait $Op $Result [const B: usize] One, Const<B>);
+        #[diagnostic::do_not_recommend]
+        impl $Trait<One> for One {
+            type Output = <Const<1> as $Trait<Const<1>>>::Output;
+        }
+        operation!(@dyn $Trait [const A: usize, Name] Const<A>, Dyn<Name>);
+        operation!(@dyn $Trait [Name] One, Dyn<Name>);
+        operation!(@dyn $Trait [Name: 'static, D: Dim] Dyn<Name>, D);
+    };
+    (@static $Trait:ident $Op:ident $Result:ident [$($generics:tt)*] $left:ty, $right:ty) => {
+        #[diagnostic::do_not_recommend]
+        impl<X, Y, $($generics)*> $Trait<$right> for $left
+        where
+            $left: ToNumber<Number = X>,
+            $right: ToNumber<Number = Y>,
+            X: $Op<Y, Output: ToDim>,
+        {
+            type Output = <$Result<X, Y> as ToDim>::Dim;
+        }
+    };
+    (@dyn $Trait:ident [$($generics:tt)*] $left:ty, $right:ty) => {
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> $Trait<$right> for $left {
+            type Output = Dyn;
+        }
+    };
+}
+
+operation! {
+    /// The dimension plus `D`.
+    DimAdd by Add, Sum;
+    "cannot infer the length `{Self}` plus `{D}`",
+    "lengths up to 1024 and round ones are inferred; state any other with `concat_to::<AXIS, LENGTH>`"
+}
+operation! {
+    /// The dimension minus `D`.
+    DimSub by Sub, Diff;
+    "cannot start at `{D}` in an axis of `{Self}`",
+    "the start must be within the axis; if it is, and the axis is longer than 1024, state the end too"
+}
+operation! {
+    /// The dimension times `D`.
+    DimMul by Mul, Prod;
+    "cannot infer the length `{Self}` times `{D}`",
+    "lengths up to 1024 and round ones are inferred; state any other with `reshape!`"
+}
+operation! {
+    /// The dimension divided by `D`, with nothing left over.
+    DimDiv by PartialDiv, PartialQuot;
+    "cannot split an axis of `{Self}` by `{D}`",
+    "the length must divide evenly; if it does, and is above 1024, state the length of every part"
+}
+
+/// The dimension `A` plus `B`.
+pub type DimSum<A, B> = <A as DimAdd<B>>::Output;
+/// The dimension `A` times `B`.
+pub type DimProd<A, B> = <A as DimMul<B>>::Output;
+/// The dimension `A` divided by `B`.
+pub type DimQuot<A, B> = <A as DimDiv<B>>::Output;
+
+/// Axis `A` of the shape can be merged with the next one.
+#[diagnostic::on_unimplemented(
+    message = "cannot merge axis {A} of the shape `{Self}` with the next one",
+    label = "both axes must exist, and their product be inferred",
+    note = "lengths up to 1024 and round ones are inferred; state any other with `reshape!`"
+)]
+pub trait Merge<const A: isize>: Axis<A> {
+    /// The shape with their product in their place.
+    type Merged: Shape;
+}
+
+#[diagnostic::do_not_recommend]
+impl<S, const A: isize, Next, Both: Dim> Merge<A> for S
+where
+    S: Axis<A, After: Axis<0, Dim = Next>, Dim: DimMul<Next, Output = Both>>,
+    S::Before: Join<With<S::After, 0, Both>>,
+{
+    type Merged = Joined<S::Before, With<S::After, 0, Both>>;
+}
+
+/// The number of cells in the shape can be inferred.
+#[diagnostic::on_unimplemented(
+    message = "cannot infer the number of elements in the shape `{Self}`",
+    note = "lengths up to 1024 and round ones are inferred; state any other with `reshape!`"
+)]
+pub trait Flatten: Shape {
+    /// That number, which is a run-time one if any length is.
+    type Count: Dim;
+}
+
+impl Flatten for () {
+    type Count = Const<1>;
+}
+
+impl<D: Dim> Flatten for (D,) {
+    type Count = D;
+}
+
+/// Implemented by the run-time names of `S`, so that a shape with any needs no table.
+pub trait CountOf<S> {
+    type Count: Dim;
+}
+
+impl<S, Name, Tail> CountOf<S> for (Name, Tail) {
+    type Count = Dyn;
+}
+
+impl<S: Product<Number: ToDim>> CountOf<S> for () {
+    type Count = <S::Number as ToDim>::Dim;
+}
+
+/// The product of static lengths, as a typenum number. Partial products need not be in the table.
+pub trait Product {
+    type Number;
+}
+
+impl<D: ToNumber> Product for (D,) {
+    type Number = D::Number;
+}
+
+macro_rules! products {
+    ($last:ident) => {};
+    ($first:ident $($D:ident)+) => {
+        impl<$first: ToNumber, $($D),+> Product for ($first, $($D,)+)
+        where
+            ($($D,)+): Product<Number: Mul<Number<$first>>>,
+        {
+            type Number = Prod<<($($D,)+) as Product>::Number, Number<$first>>;
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<$first, $($D,)+ Count: Dim> Flatten for ($first, $($D,)+)
+        where
+            Self: Shape<Names: CountOf<Self, Count = Count>>,
+        {
+            type Count = Count;
+        }
+        products!($($D)+);
+    };
+}
+products!(D0 D1 D2 D3 D4 D5 D6 D7);

@@ -1,0 +1,41 @@
+//! Shapes as types, and the traits that compute with them.
+//!
+//! Concrete code needs none of the traits here. They are the vocabulary of code that is generic
+//! over a rank or an axis, and the names that appear in compile errors.
+
+mod arithmetic;
+mod axis;
+mod broadcast;
+mod dim;
+mod error;
+mod fixed;
+mod layout;
+mod macros;
+mod matmul;
+mod nested;
+mod permutation;
+pub(crate) mod rule;
+mod text;
+mod tuple;
+
+pub use arithmetic::{DimAdd, DimDiv, DimMul, DimProd, DimQuot, DimSub, DimSum, Flatten, Merge};
+pub use axis::{
+    Axis, Cut, DimAt, Insert, Inserted, Join, Joined, Splice, Spliced, Transpose, With, Without,
+};
+pub use axis::{SameOtherAxes, Squeeze};
+pub use broadcast::{Absorb, Broadcast, BroadcastDim, Broadcasted};
+pub use dim::{Const, Dim, Dyn, One, StaticDim};
+pub use error::ShapeError;
+pub use fixed::StaticShape;
+pub use layout::{Dense, IsDense, Layout, Strided};
+pub use matmul::{Inner, Matmul};
+pub use nested::Nested;
+pub use tuple::{Reshape, Shape};
+
+pub(crate) use broadcast::{broadcast_shapes, stretch_strides};
+pub(crate) use dim::Name;
+pub(crate) use error::Pattern;
+pub(crate) use layout::{Arrangement, dense_strides, is_dense};
+pub(crate) use nested::Depth;
+pub(crate) use permutation::{At, Distinct};
+pub(crate) use tuple::{Dims, MAX_RANK, checked_count, count, fit, from_sizes, ranks};
