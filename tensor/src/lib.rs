@@ -1,6 +1,8 @@
 //! Tensors whose shapes are types.
 
+mod data;
 mod element;
+pub mod futhark;
 mod kernels;
 pub mod prelude;
 mod scalar;
@@ -12,6 +14,7 @@ mod tensor;
 #[path = "private.rs"]
 pub mod __private;
 
+pub use data::{AnyTensor, Data, DataError, DataErrorKind, FromData};
 pub use element::{Element, Leaves, Type};
 pub use half::{bf16, f16};
 pub use kernels::SimdLevel;
@@ -20,3 +23,4 @@ pub use scalar::{Float, Integer, Number, Scalar, ScalarType};
 pub use shape::{Const, Dense, Dim, Dyn, Layout, One, Shape, ShapeError, StaticShape, Strided};
 pub use storage::{Mut, Owned, Ref, Shared, Storage, Writable};
 pub use tensor::{Iter, Operand, Record, Tensor, View, ViewMut};
+pub use tensor_derive::{Data, Element};

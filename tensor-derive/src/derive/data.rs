@@ -36,7 +36,7 @@ fn write(input: &Input) -> TokenStream {
     let items = quote! {
         type Cell = ();
 
-        fn data_type() -> #root::__private::Type {
+        fn data_type() -> #root::Type {
             #description
         }
 

@@ -12,7 +12,7 @@ pub fn describe(input: &Input, of_field: &impl Fn(&Field) -> TokenStream) -> Tok
         let types = fields.list.iter().map(of_field);
         match fields.style {
             Style::Newtype => quote!(#(#types)*),
-            _ => quote!(#root::__private::Type::record([#((#names, #types)),*])),
+            _ => quote!(#root::Type::record([#((#names, #types)),*])),
         }
     };
     match &input.body {
@@ -25,7 +25,7 @@ pub fn describe(input: &Input, of_field: &impl Fn(&Field) -> TokenStream) -> Tok
                     _ => quote!(#root::__private::Variant::new(#name, #payload)),
                 }
             });
-            quote!(#root::__private::Type::sum([#(#variants),*]))
+            quote!(#root::Type::sum([#(#variants),*]))
         }
     }
 }

@@ -36,7 +36,7 @@ pub fn expand(input: &Input) -> TokenStream {
     let items = quote! {
         type Leaves = __Leaves;
 
-        fn element_type() -> #root::__private::Type {
+        fn element_type() -> #root::Type {
             #description
         }
 
@@ -70,9 +70,7 @@ fn impl_generics(input: &Input, tree: &TokenStream) -> Generics {
             parse_quote!(Self: #marker::Copy + #marker::Send + #marker::Sync + 'static);
         require(&mut generics, supertraits);
     }
-    generics
-        .params
-        .push(parse_quote!(__Leaves: #root::__private::Leaves));
+    generics.params.push(parse_quote!(__Leaves: #root::Leaves));
     require(
         &mut generics,
         parse_quote!(#tree: #root::Element<Leaves = __Leaves>),

@@ -25,7 +25,7 @@ fn element(input: &Input) -> TokenStream {
     require(&mut generics, parse_quote!(for<'__any> Self: #supertraits));
     let items = quote! {
         type Leaves = ();
-        fn element_type() -> #root::__private::Type { ::core::unreachable!() }
+        fn element_type() -> #root::Type { ::core::unreachable!() }
         fn into_leaves(self) {}
         fn from_leaves(_: ()) -> Self { ::core::unreachable!() }
     };
@@ -38,7 +38,7 @@ fn data(input: &Input) -> TokenStream {
     let root = input.root();
     let write = quote! {
         type Cell = ();
-        fn data_type() -> #root::__private::Type { ::core::unreachable!() }
+        fn data_type() -> #root::Type { ::core::unreachable!() }
         fn to_node(&self) -> #root::__private::Node<'_> { ::core::unreachable!() }
     };
     let read = quote! {

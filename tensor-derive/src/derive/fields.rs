@@ -27,15 +27,14 @@ pub fn expand(input: &Input, fields: &Fields, impl_generics: &Generics) -> Token
     let tensor = quote!(#root::Tensor<Self, __S, __B, __L>);
     let (tree, value) = (pairs::of_types(fields), fields.with_bindings(&ident));
     let split = split(&fields.list, &root);
-    let bindings: Vec<_> = fields.list.iter().map(|field| &field.binding).collect();
-    let joined = pairs::fold(&bindings, &|a, b| quote!(#root::__private::pair(#a, #b)?));
+    let joined = join(&fields.list, &root);
 
     let items = quote! {
         type Fields #params = #ident<#(#arguments,)* __S, __B, __L>;
 
         #[inline]
         fn into_fields #params(__tensor: #tensor) -> Self::Fields<__S, __B, __L> {
-            let __rest: #root::Tensor<#tree, __S, __B, __L> = #root::__private::cast(__tensor);
+            let __rest = #root::__private::cast::<#tree, Self, _, _, _>(__tensor);
             #split
             #value
         }
@@ -43,7 +42,7 @@ pub fn expand(input: &Input, fields: &Fields, impl_generics: &Generics) -> Token
         fn from_fields #params(
             #value: Self::Fields<__S, __B, __L>,
         ) -> ::core::result::Result<#tensor, #root::ShapeError> {
-            ::core::result::Result::Ok(#root::__private::cast(#joined))
+            ::core::result::Result::Ok(#root::__private::cast::<Self, #tree, _, _, _>(#joined))
         }
     };
     let record = implement(input, impl_generics, quote!(#root::Record), items);
@@ -100,11 +99,29 @@ fn split(fields: &[Field], root: &TokenStream) -> TokenStream {
     let (left, right) = pairs::halves(fields);
     // The right half waits under the name of its first field.
     let waiting = &right[0].binding;
+    let types = half_types(fields);
     let (left, right) = (split(left, root), split(right, root));
     quote! {
-        let (__rest, #waiting) = #root::__private::unpair(__rest);
+        let (__rest, #waiting) = #root::__private::unpair::<#types, _, _, _>(__rest);
         #left
         let __rest = #waiting;
         #right
     }
+}
+
+/// An expression that joins the fields' bindings into a tensor of pairs.
+fn join(fields: &[Field], root: &TokenStream) -> TokenStream {
+    if let [Field { binding, .. }] = fields {
+        return quote!(#binding);
+    }
+    let (left, right) = pairs::halves(fields);
+    let (types, left, right) = (half_types(fields), join(left, root), join(right, root));
+    quote!(#root::__private::pair::<#types, _, _, _>(#left, #right)?)
+}
+
+/// Left to itself, rustc would infer each pair to be the one in the impl's where-clause.
+fn half_types(fields: &[Field]) -> TokenStream {
+    let (left, right) = pairs::halves(fields);
+    let [left, right] = [left, right].map(|half| pairs::nest(half.iter().map(|field| field.ty)));
+    quote!(#left, #right)
 }

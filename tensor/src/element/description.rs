@@ -1,33 +1,214 @@
-use crate::scalar::ScalarType;
+//! How a type describes itself to formats.
 
-/// How a type describes itself. Fields and variants are in declaration order.
+use crate::scalar::ScalarType;
+use std::any::TypeId;
+use std::borrow::Cow;
+use std::fmt;
+
+/// The structure of a type: its scalars, arrays, records and sums. Formats work from it.
+///
+/// It prints in Futhark's notation, with fields and variants in declaration order.
+///
+/// ```
+/// use tensor::Element;
+///
+/// let description = <([f32; 3], Option<u8>)>::element_type();
+/// assert_eq!(description.to_string(), "([3]f32, #none | #some u8)");
+/// ```
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Type {
-    /// One scalar.
+pub struct Type(pub(crate) Kind);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Kind {
     Scalar(ScalarType),
-    /// A fixed number of items.
-    Array(usize, Box<Type>),
-    /// Named fields. A tuple's are called `0`, `1` and so on.
-    Record(Vec<(String, Type)>),
-    /// Named variants, each with its payload.
-    Sum(Vec<(String, Vec<Type>)>),
+    /// A tuple's fields are called `0`, `1` and so on, and `()` has none.
+    Record(Vec<Field>),
+    Sum(Vec<Variant>),
+    /// Elements stored as columns. An element on its own is an array without axes.
+    Array(Vec<Axis>, Box<Type>),
+    /// Other data, stored item by item.
+    List(Axis, Box<Type>),
+    /// An array whose scalar type and rank only its value can tell.
+    AnyArray,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Field {
+    pub(crate) name: Cow<'static, str>,
+    pub(crate) ty: Type,
+}
+
+/// One variant of a sum.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variant {
+    pub(crate) name: Cow<'static, str>,
+    pub(crate) payload: Type,
+    /// Whether the payload is a tuple that stands for its fields, as in `A(x, y)` and `A`, and
+    /// not for itself, as in `A((x, y))` and `A(())`.
+    pub(crate) spread: bool,
+}
+
+/// What a type says of the length of an axis.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Axis {
+    Const(usize),
+    /// As long as the other axes of this name.
+    Named(TypeId, &'static str),
+    Any,
 }
 
 impl Type {
-    pub(crate) fn scalar(scalar: ScalarType) -> Self {
-        Self::Scalar(scalar)
+    #[doc(hidden)]
+    pub fn record<const N: usize>(fields: [(&'static str, Self); N]) -> Self {
+        let fields = fields.map(|(name, ty)| Field {
+            name: name.into(),
+            ty,
+        });
+        Self(Kind::Record(fields.into()))
     }
 
-    pub(crate) fn array(len: usize, item: Self) -> Self {
-        Self::Array(len, Box::new(item))
+    #[doc(hidden)]
+    pub fn sum<const N: usize>(variants: [Variant; N]) -> Self {
+        Self(Kind::Sum(variants.into()))
+    }
+
+    pub(crate) fn scalar(scalar: ScalarType) -> Self {
+        Self(Kind::Scalar(scalar))
+    }
+
+    pub(crate) fn array(len: usize, element: Self) -> Self {
+        Self::tensor(vec![Axis::Const(len)], element)
+    }
+
+    pub(crate) fn tensor(axes: Vec<Axis>, element: Self) -> Self {
+        Self(Kind::Array(axes, Box::new(element)))
+    }
+
+    pub(crate) fn list(axis: Axis, item: Self) -> Self {
+        Self(Kind::List(axis, Box::new(item)))
     }
 
     pub(crate) fn tuple(items: Vec<Self>) -> Self {
-        Self::Record((0..).map(|i: usize| i.to_string()).zip(items).collect())
+        let field = |(index, ty): (usize, _)| Field {
+            name: index.to_string().into(),
+            ty,
+        };
+        Self(Kind::Record(
+            items.into_iter().enumerate().map(field).collect(),
+        ))
     }
 
     pub(crate) fn option(item: Self) -> Self {
-        Self::Sum(vec![("none".into(), vec![]), ("some".into(), vec![item])])
+        Self::sum([
+            Variant::spread("none", Self::record([])),
+            Variant::new("some", item),
+        ])
+    }
+
+    /// Whether the type prints as one word or in brackets of its own.
+    fn is_atom(&self) -> bool {
+        match &self.0 {
+            Kind::Array(axes, element) => axes.is_empty() && element.is_atom(),
+            Kind::Sum(_) | Kind::List(..) => false,
+            Kind::Scalar(_) | Kind::Record(_) | Kind::AnyArray => true,
+        }
+    }
+}
+
+impl Variant {
+    /// A variant that holds one value.
+    pub fn new(name: &'static str, payload: Type) -> Self {
+        Self {
+            name: name.into(),
+            payload,
+            spread: false,
+        }
+    }
+
+    /// A variant that holds each field of `tuple`.
+    pub fn spread(name: &'static str, tuple: Type) -> Self {
+        Self {
+            spread: true,
+            ..Self::new(name, tuple)
+        }
+    }
+
+    /// The values that the variant holds.
+    pub(crate) fn arguments(&self) -> Vec<&Type> {
+        match &self.payload.0 {
+            Kind::Record(fields) if self.spread => fields.iter().map(|field| &field.ty).collect(),
+            _ => vec![&self.payload],
+        }
+    }
+}
+
+impl Axis {
+    /// The length, if the type fixes it.
+    pub(crate) fn fixed(self) -> Option<usize> {
+        match self {
+            Self::Const(len) => Some(len),
+            Self::Named(..) | Self::Any => None,
+        }
+    }
+}
+
+impl fmt::Display for Axis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.fixed() {
+            Some(len) => write!(f, "[{len}]"),
+            None => f.write_str("[_]"),
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Kind::Scalar(scalar) => write!(f, "{scalar}"),
+            Kind::Record(fields) => f.write_str(&record_text(fields)),
+            Kind::Sum(variants) => {
+                let variants: Vec<_> = variants.iter().map(variant_text).collect();
+                f.write_str(&variants.join(" | "))
+            }
+            Kind::Array(axes, item) => write_array(f, axes, item),
+            Kind::List(axis, item) => write_array(f, &[*axis], item),
+            Kind::AnyArray => f.write_str("_"),
+        }
+    }
+}
+
+fn record_text(fields: &[Field]) -> String {
+    let numbered = (0usize..)
+        .zip(fields)
+        .all(|(index, field)| field.name == index.to_string());
+    if numbered && fields.len() != 1 {
+        let items: Vec<_> = fields.iter().map(|field| field.ty.to_string()).collect();
+        format!("({})", items.join(", "))
+    } else {
+        let items: Vec<_> = fields
+            .iter()
+            .map(|Field { name, ty }| format!("{name}: {ty}"))
+            .collect();
+        format!("{{{}}}", items.join(", "))
+    }
+}
+
+fn variant_text(variant: &Variant) -> String {
+    let argument = |ty: &Type| {
+        if ty.is_atom() {
+            format!(" {ty}")
+        } else {
+            format!(" ({ty})")
+        }
+    };
+    let arguments: String = variant.arguments().into_iter().map(argument).collect();
+    format!("#{}{arguments}", variant.name)
+}
+
+fn write_array(f: &mut fmt::Formatter<'_>, axes: &[Axis], item: &Type) -> fmt::Result {
+    axes.iter().try_for_each(|axis| write!(f, "{axis}"))?;
+    match item.0 {
+        Kind::Sum(_) if !axes.is_empty() => write!(f, "({item})"),
+        _ => write!(f, "{item}"),
     }
 }

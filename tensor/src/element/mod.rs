@@ -4,7 +4,8 @@ mod builtin;
 mod description;
 mod leaves;
 
-pub use description::Type;
+pub(crate) use description::{Axis, Field, Kind};
+pub use description::{Type, Variant};
 pub use leaves::Leaves;
 pub(crate) use leaves::{ColumnType, Tree};
 

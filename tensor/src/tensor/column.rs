@@ -5,7 +5,7 @@ use super::Tensor;
 use crate::element::{Element, Tree};
 use crate::scalar::{Scalar, ScalarType};
 use crate::shape::{self, Shape};
-use crate::storage::{Buffer, Owned, Ref, Shared, Storage};
+use crate::storage::{Buffer, Owned, Ref, Storage};
 use std::marker::PhantomData;
 use std::slice;
 
@@ -26,10 +26,6 @@ unsafe impl<B: Storage> Sync for Column<B> {}
 impl<B: Storage> Column<B> {
     pub(crate) fn scalar_type(&self) -> ScalarType {
         self.scalar
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.len
     }
 
     pub(crate) fn view(&self) -> Column<Ref<'_>> {
@@ -91,20 +87,20 @@ impl<T: Scalar> From<Buffer<T>> for Column<Owned> {
     }
 }
 
-impl From<Column<Owned>> for Column<Shared> {
-    fn from(
-        Column {
-            scalar,
-            start,
-            len,
-            storage,
-        }: Column<Owned>,
-    ) -> Self {
+impl Column<Owned> {
+    /// Adopts `bytes` as whole scalars, in the host's order. Any byte but zero is a true `bool`.
+    pub(crate) fn from_bytes(scalar: ScalarType, mut bytes: Buffer<u8>) -> Self {
+        if scalar == ScalarType::Bool {
+            bytes
+                .iter_mut()
+                .for_each(|byte| *byte = u8::from(*byte != 0));
+        }
+        // A buffer is aligned for every scalar, and only `bool` has invalid bit patterns.
+        let len = bytes.len() / scalar.size();
         Self {
             scalar,
-            start,
             len,
-            storage: Shared(storage.0),
+            ..bytes.into()
         }
     }
 }

@@ -1,0 +1,125 @@
+use super::{Cells, Content, Data, DataError, FromData, Node, Sizes, put_together};
+use crate::element::{Kind, Type};
+use crate::scalar::{Scalar, ScalarType, with_scalar};
+use crate::shape::Shape;
+use crate::storage::Owned;
+use crate::tensor::{Column, Tensor};
+use std::fmt;
+
+/// A dense tensor whose scalar type and rank are known only at run time.
+///
+/// It converts to and from a [`Tensor`] without a copy.
+///
+/// ```
+/// use tensor::{AnyTensor, futhark, prelude::*};
+///
+/// let any: AnyTensor = futhark::from_slice(&futhark::to_binary(&[[1u8, 2, 3], [4, 5, 6]])?)?;
+/// assert_eq!((any.scalar_type().name(), any.sizes()), ("u8", &[2, 3][..]));
+///
+/// let typed: Tensor<u8, Shape![_, 3]> = any.try_into()?;
+/// assert_eq!(typed.get([1, 0]), 4);
+/// # Ok::<(), tensor::DataError>(())
+/// ```
+pub struct AnyTensor {
+    sizes: Vec<usize>,
+    column: Column<Owned>,
+}
+
+impl AnyTensor {
+    /// The type of the cells.
+    pub fn scalar_type(&self) -> ScalarType {
+        self.column.scalar_type()
+    }
+
+    /// The length of each axis.
+    pub fn sizes(&self) -> &[usize] {
+        &self.sizes
+    }
+
+    /// The cells in row-major order, if they are of type `T`.
+    ///
+    /// ```
+    /// use tensor::{AnyTensor, prelude::*};
+    ///
+    /// let any = AnyTensor::from(Tensor::<i32, Shape![2]>::full(7));
+    /// assert_eq!(any.as_slice::<i32>(), Some(&[7, 7][..]));
+    /// assert_eq!(any.as_slice::<f32>(), None);
+    /// ```
+    pub fn as_slice<T: Scalar>(&self) -> Option<&[T]> {
+        self.column.view().as_slice()
+    }
+
+    fn new(node: Node<'_>) -> Self {
+        let (sizes, mut columns) = node.into_array();
+        Self {
+            sizes,
+            column: columns.remove(0).into_owned(),
+        }
+    }
+}
+
+impl<T: Scalar, S: Shape> From<Tensor<T, S>> for AnyTensor {
+    fn from(tensor: Tensor<T, S>) -> Self {
+        Self::new(super::tensors::owned_node(tensor))
+    }
+}
+
+/// Fails unless the scalar type and the shape are those asked for. It never converts a cell.
+impl<T: Scalar, S: Shape> TryFrom<AnyTensor> for Tensor<T, S> {
+    type Error = DataError;
+
+    fn try_from(AnyTensor { sizes, column }: AnyTensor) -> Result<Self, DataError> {
+        let (ty, scalar) = (Self::data_type(), column.scalar_type());
+        if scalar != T::TYPE {
+            return Err(DataError::mismatch(
+                ty,
+                format!("{}{scalar}", Sizes(&sizes)),
+            ));
+        }
+        put_together(&ty, Node(Content::Array(sizes, vec![Cells::Owned(column)])))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Data for AnyTensor {
+    type Cell = ();
+
+    fn data_type() -> Type {
+        Type(Kind::AnyArray)
+    }
+
+    fn to_node(&self) -> Node<'_> {
+        Node(Content::Array(
+            self.sizes.clone(),
+            vec![Cells::Borrowed(self.column.view())],
+        ))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl FromData for AnyTensor {
+    fn from_node(node: Node<'_>) -> Result<Self, DataError> {
+        Ok(Self::new(node))
+    }
+}
+
+impl Clone for AnyTensor {
+    fn clone(&self) -> Self {
+        Self::new(self.to_node())
+    }
+}
+
+/// Equal in type, in shape and in every cell, so one that holds a NaN equals nothing.
+impl PartialEq for AnyTensor {
+    fn eq(&self, other: &Self) -> bool {
+        self.sizes == other.sizes
+            && with_scalar!(self.scalar_type(), T => self.as_slice::<T>() == other.as_slice::<T>())
+    }
+}
+
+/// The shape and the type, without the cells.
+impl fmt::Debug for AnyTensor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "AnyTensor({}{})", Sizes(&self.sizes), self.scalar_type())
+    }
+}

@@ -1,0 +1,49 @@
+//! One column of a node.
+
+use crate::scalar::{Scalar, ScalarType};
+use crate::storage::{Buffer, Owned, Ref};
+use crate::tensor::Column;
+
+/// A dense column. What is written is usually borrowed, and what is read is owned.
+pub(crate) enum Cells<'a> {
+    Borrowed(Column<Ref<'a>>),
+    Owned(Column<Owned>),
+}
+
+impl<'a> Cells<'a> {
+    pub(crate) fn from_slice<T: Scalar>(values: &'a [T]) -> Self {
+        Self::Borrowed(values.into())
+    }
+
+    /// Adopts `bytes`, which are in the host's order. As a `bool`, any byte but zero is true.
+    pub(crate) fn from_bytes(scalar: ScalarType, bytes: Buffer<u8>) -> Self {
+        Self::Owned(Column::from_bytes(scalar, bytes))
+    }
+
+    pub(crate) fn view(&self) -> Column<Ref<'_>> {
+        match self {
+            Self::Borrowed(column) => *column,
+            Self::Owned(column) => column.view(),
+        }
+    }
+
+    pub(crate) fn scalar(&self) -> ScalarType {
+        self.view().scalar_type()
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        self.view().as_bytes()
+    }
+
+    /// Copies only what is borrowed.
+    pub(crate) fn into_owned(self) -> Column<Owned> {
+        match self {
+            Self::Owned(column) => column,
+            Self::Borrowed(column) => {
+                let mut bytes = Buffer::with_capacity(column.as_bytes().len());
+                bytes.extend_from_slice(column.as_bytes());
+                Column::from_bytes(column.scalar_type(), bytes)
+            }
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Any value as a type plus leaf arrays, which is all that a format sees.
+//!
+//! To write, a format walks `T::data_type()` beside the [`Node`] that [`take_apart`] gives. To
+//! read, it builds a node of that type and calls [`put_together`]. Both check lengths.
+
+mod any_tensor;
+mod cells;
+mod compound;
+mod elements;
+mod error;
+mod file;
+mod lengths;
+mod lists;
+mod node;
+mod tensors;
+
+use crate::element::{Element, Type};
+
+pub use any_tensor::AnyTensor;
+pub(crate) use cells::Cells;
+pub use elements::{element_from_node, element_to_node, element_type_as_data};
+pub use error::{DataError, DataErrorKind, within};
+pub(crate) use error::{Sizes, join};
+pub(crate) use file::save;
+pub(crate) use lengths::Lengths;
+pub(crate) use lists::MAX_EMPTY_ITEMS;
+pub(crate) use node::Content;
+pub use node::{Node, not_of_its_type};
+
+/// A value that every format can write.
+///
+/// Elements, tensors, views, `Vec`, slices, strings and references are data, and so are arrays,
+/// tuples and options of data. `#[derive(Data)]` adds your own structs and enums, and is the only
+/// way to implement the trait.
+///
+/// Within one value, axes with the same `dyn` name must be equally long. `_` is exempt, and each
+/// item of a list may choose its own length for a name that is not used outside the list.
+///
+/// ```
+/// use tensor::{futhark, prelude::*};
+///
+/// #[derive(Data, Debug, PartialEq)]
+/// struct Run {
+///     name: String,
+///     losses: Vec<f32>,
+/// }
+///
+/// let run = Run { name: "first".into(), losses: vec![0.9, 0.4] };
+/// let bytes = futhark::to_binary(&run)?;
+/// assert_eq!(futhark::from_slice::<Run>(&bytes)?, run);
+/// # Ok::<(), tensor::DataError>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be saved or sent",
+    label = "not `Data`",
+    note = "add `#[derive(Data)]` to your own struct or enum, or `#[derive(Element)]` if it is `Copy`",
+    note = "`usize`, `isize` and `char` have no portable form: use a type such as `u64`"
+)]
+pub trait Data {
+    /// Whether the type is an element, so that a list of it is stored as columns. Stable Rust
+    /// cannot ask that of a tuple's or an option's parts in any other way.
+    #[doc(hidden)]
+    const IS_ELEMENT: bool = false;
+
+    /// The type itself if it is an element. Otherwise it is never used.
+    #[doc(hidden)]
+    type Cell: Element;
+
+    /// Called only if `IS_ELEMENT`.
+    #[doc(hidden)]
+    fn to_cell(&self) -> Self::Cell {
+        not_of_its_type()
+    }
+
+    #[doc(hidden)]
+    fn data_type() -> Type;
+
+    /// A node of the type `data_type()`. It borrows what is dense already.
+    #[doc(hidden)]
+    fn to_node(&self) -> Node<'_>;
+}
+
+/// [`Data`] that every format can also read, because it owns its contents.
+///
+/// Both derives implement it, unless the type has `#[tensor(write_only)]`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be loaded or received",
+    label = "not `FromData`",
+    note = "add `#[derive(Data)]` to your own struct or enum, or `#[derive(Element)]` if it is `Copy`",
+    note = "views and references can only be written: read a `Tensor`, or add `#[tensor(write_only)]`"
+)]
+pub trait FromData: Data + Sized {
+    /// Called only if `IS_ELEMENT`.
+    #[doc(hidden)]
+    fn from_cell(_: Self::Cell) -> Self {
+        not_of_its_type()
+    }
+
+    /// `node` has the type `data_type()`. The columns that it owns are adopted, not copied.
+    #[doc(hidden)]
+    fn from_node(node: Node<'_>) -> Result<Self, DataError>;
+}
+
+/// The node of `value`, if its lengths agree. `ty` is `T::data_type()`.
+pub(crate) fn take_apart<'a, T: Data + ?Sized>(
+    ty: &Type,
+    value: &'a T,
+) -> Result<Node<'a>, DataError> {
+    let node = value.to_node();
+    lengths::check(ty, &node)?;
+    Ok(node)
+}
+
+/// The value of `node`, if its lengths are those that `ty` allows. `ty` is `T::data_type()`.
+pub(crate) fn put_together<T: FromData>(ty: &Type, node: Node<'_>) -> Result<T, DataError> {
+    lengths::check(ty, &node)?;
+    T::from_node(node)
+}

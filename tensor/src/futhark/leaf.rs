@@ -1,0 +1,141 @@
+//! The plain arrays that a value is stored as.
+
+use super::layout::Slot;
+use crate::data::{Cells, DataError, Sizes};
+use crate::scalar::ScalarType;
+use crate::storage::Buffer;
+use std::fmt;
+
+/// A leaf that has been read.
+pub(super) struct Incoming {
+    pub(super) scalar: ScalarType,
+    pub(super) sizes: Vec<usize>,
+    /// In the host's byte order.
+    pub(super) bytes: Buffer<u8>,
+}
+
+/// A leaf to be written.
+pub(super) struct Outgoing<'a> {
+    pub(super) scalar: ScalarType,
+    /// `None` is a length that nothing has fixed yet, in a slot that is unused or a list that is
+    /// empty. The other items of an enclosing list may fix it. If they do not, it is 0.
+    pub(super) sizes: Vec<Option<usize>>,
+    /// The elements, in order. No pieces at all mean that every element is zero.
+    pub(super) pieces: Vec<Piece<'a>>,
+}
+
+pub(super) enum Piece<'a> {
+    Cells(Cells<'a>),
+    Zeros { bytes: usize },
+}
+
+impl Incoming {
+    /// Item `index` along the first axis.
+    pub(super) fn row(&self, index: usize) -> Self {
+        let width = self.bytes.len() / self.sizes[0];
+        let mut bytes = Buffer::with_capacity(width);
+        bytes.extend_from_slice(&self.bytes[index * width..][..width]);
+        Self {
+            scalar: self.scalar,
+            sizes: self.sizes[1..].into(),
+            bytes,
+        }
+    }
+}
+
+impl<'a> Outgoing<'a> {
+    pub(super) fn new(scalar: ScalarType, sizes: &[usize], cells: Option<Cells<'a>>) -> Self {
+        let pieces = cells.into_iter().map(Piece::Cells).collect();
+        Self {
+            scalar,
+            sizes: sizes.iter().copied().map(Some).collect(),
+            pieces,
+        }
+    }
+
+    /// Zeros for a slot that nothing fills.
+    pub(super) fn blank(slot: &Slot, sizes: Vec<Option<usize>>) -> Result<Self, DataError> {
+        let scalar = slot.scalar().ok_or_else(|| {
+            let error = DataError::unsupported("at least one `AnyTensor`", "an empty list");
+            error
+                .note("Futhark gives even an empty array a type")
+                .within(&slot.path)
+        })?;
+        Ok(Self {
+            scalar,
+            sizes,
+            pieces: Vec::new(),
+        })
+    }
+
+    pub(super) fn final_sizes(&self) -> Vec<usize> {
+        self.sizes.iter().map(|size| size.unwrap_or(0)).collect()
+    }
+
+    /// The bytes that the elements take.
+    pub(super) fn byte_len(&self) -> Result<usize, DataError> {
+        byte_len(self.scalar, &self.final_sizes())
+            .ok_or_else(|| DataError::unsupported("an array that fits in memory", self))
+    }
+
+    /// Makes `rows` the items of one array, without copying them. There is at least one. An
+    /// error is placed at `path` inside the row at fault.
+    pub(super) fn stack(rows: Vec<Self>, path: &str) -> Result<Self, DataError> {
+        let Self { scalar, sizes, .. } = &rows[0];
+        let mut all = Self {
+            scalar: *scalar,
+            sizes: sizes.clone(),
+            pieces: Vec::new(),
+        };
+        for (index, row) in rows.iter().enumerate() {
+            if !all.unify(row) {
+                let error = DataError::unsupported(&all, row);
+                let why = "Futhark stores a list as one array, so its items must have one shape";
+                return Err(error.note(why).within(path).within(index));
+            }
+        }
+        let len = rows.len();
+        if rows.iter().any(|row| !row.pieces.is_empty()) {
+            let bytes = all.byte_len()?;
+            for row in rows {
+                if row.pieces.is_empty() {
+                    all.pieces.push(Piece::Zeros { bytes });
+                }
+                all.pieces.extend(row.pieces);
+            }
+        }
+        all.sizes.insert(0, Some(len));
+        Ok(all)
+    }
+
+    /// Takes the lengths that only `other` has fixed, unless the two disagree.
+    fn unify(&mut self, other: &Self) -> bool {
+        let clash = |pair| matches!(pair, (&Some(a), &Some(b)) if a != b);
+        let agree = self.scalar == other.scalar
+            && self.sizes.len() == other.sizes.len()
+            && !self.sizes.iter().zip(&other.sizes).any(clash);
+        if agree {
+            for (size, other) in self.sizes.iter_mut().zip(&other.sizes) {
+                *size = size.or(*other);
+            }
+        }
+        agree
+    }
+}
+
+impl fmt::Display for Outgoing<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", Sizes(&self.final_sizes()), self.scalar)
+    }
+}
+
+/// The bytes in an array, if that many can be allocated. A zero excuses any other length.
+pub(super) fn byte_len(scalar: ScalarType, sizes: &[usize]) -> Option<usize> {
+    if sizes.contains(&0) {
+        return Some(0);
+    }
+    let len = sizes
+        .iter()
+        .try_fold(scalar.size(), |len, &size| len.checked_mul(size))?;
+    isize::try_from(len).is_ok().then_some(len)
+}
