@@ -4,6 +4,7 @@ mod data;
 mod element;
 pub mod futhark;
 mod kernels;
+mod ops;
 pub mod prelude;
 mod scalar;
 pub mod shape;
@@ -18,6 +19,7 @@ pub use data::{AnyTensor, Data, DataError, DataErrorKind, FromData};
 pub use element::{Element, Leaves, Type};
 pub use half::{bf16, f16};
 pub use kernels::SimdLevel;
+pub use ops::{Operands, Zip, zip};
 pub use scalar::{Float, Integer, Number, Scalar, ScalarType};
 #[doc(inline)]
 pub use shape::{Const, Dense, Dim, Dyn, Layout, One, Shape, ShapeError, StaticShape, Strided};

@@ -53,15 +53,58 @@ pub(crate) enum Cells<'a, const N: usize> {
     Strided(&'a Walk<N>),
 }
 
-/// Calls `f` on each cell of the output, in row-major order, with the inputs' values there. If
-/// `update` is set, the cell holds the output's old value.
+/// Writes `f` of the inputs to each cell of the output.
 ///
 /// # Safety
 /// `operands` must point to the first cells of an output of `U` and of inputs of the types in `I`.
-/// All of `cells` must be readable in the inputs and writable in the output, which repeats no cell,
-/// overlaps no input, and is initialised if `update` is set. `f` must leave each cell initialised.
+/// All of `cells` must be readable in the inputs and writable in the output, which repeats no cell
+/// and overlaps no input.
 #[inline]
-pub(crate) unsafe fn for_each<U: Scalar, I: Inputs<N>, const N: usize>(
+pub(crate) unsafe fn map<U: Scalar, I: Inputs<N>, const N: usize>(
+    operands: [*mut u8; N],
+    cells: Cells<'_, N>,
+    mut f: impl FnMut(I) -> U,
+) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        for_each(
+            operands,
+            cells,
+            false,
+            #[inline(always)]
+            move |cell, inputs| _ = cell.write(f(inputs)),
+        )
+    }
+}
+
+/// Replaces each cell of the output by `f` of it and of the inputs.
+///
+/// # Safety
+/// As for [`map`], and the output must be initialised.
+#[inline]
+pub(crate) unsafe fn update<U: Scalar, I: Inputs<N>, const N: usize>(
+    operands: [*mut u8; N],
+    cells: Cells<'_, N>,
+    mut f: impl FnMut(U, I) -> U,
+) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        for_each(
+            operands,
+            cells,
+            true,
+            #[inline(always)]
+            move |cell, inputs| _ = cell.write(f(cell.assume_init(), inputs)),
+        );
+    }
+}
+
+/// Calls `f` to write each cell of the output, which holds its old value if `update` is set.
+///
+/// # Safety
+/// As for [`map`] or [`update`].
+#[inline]
+unsafe fn for_each<U: Scalar, I: Inputs<N>, const N: usize>(
     operands: [*mut u8; N],
     cells: Cells<'_, N>,
     update: bool,

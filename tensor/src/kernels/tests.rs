@@ -1,7 +1,7 @@
 //! Each kernel against a plain loop, at every level.
 #![allow(unsafe_code)]
 
-use super::elementwise::{Cells, for_each};
+use super::elementwise::{self, Cells};
 use super::folds::{ArgMax, CountTrue, Max, Sum};
 use super::matmul::{Matrix, matmul};
 use super::reduce::{fold_all, fold_axis, fold_dense};
@@ -29,9 +29,8 @@ fn map<T: Scalar>(values: &[T], f: impl Fn(T) -> T) -> Vec<T> {
             output.as_mut_ptr().cast(),
             values.as_ptr().cast_mut().cast(),
         ];
-        let write = |cell: &mut MaybeUninit<T>, (x,)| _ = cell.write(f(x));
         // SAFETY: both operands are as long as `values`.
-        unsafe { for_each(operands, Cells::Dense(values.len()), false, write) }
+        unsafe { elementwise::map(operands, Cells::Dense(values.len()), |(x,)| f(x)) }
     })
 }
 
@@ -105,13 +104,10 @@ fn elementwise_updates_any_layout_from_any_layout() {
                 ];
                 // SAFETY: the layouts lie within the vectors, and the output repeats no cell.
                 unsafe {
-                    for_each(
+                    elementwise::update(
                         operands,
                         Cells::Strided(&walk),
-                        true,
-                        |cell: &mut MaybeUninit<f64>, (x,): (i16,)| {
-                            *cell.assume_init_mut() += f64::from(x);
-                        },
+                        |old: f64, (x,): (i16,)| old + f64::from(x),
                     );
                 }
                 assert_eq!(found, expected, "{rows}×{columns} to {to:?} from {from:?}");

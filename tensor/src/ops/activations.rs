@@ -1,0 +1,144 @@
+//! The functions that networks are made of.
+//!
+//! Class bounds sit on each method, where a failure is reported in the trait's words.
+
+use super::apply::{binary, unary};
+use crate::kernels::softmax::softmax;
+use crate::scalar::{Float, Number, Scalar};
+use crate::shape::{self, Axis, Broadcast, Broadcasted, Layout, Shape};
+use crate::storage::Storage;
+use crate::tensor::{Operand, Tensor};
+
+#[inline(always)]
+fn relu<T: Number>(x: T) -> T {
+    if x >= T::ZERO { x } else { T::ZERO }
+}
+
+#[inline(always)]
+fn relu_derivative<T: Number>(x: T) -> T {
+    if x <= T::ZERO { T::ZERO } else { T::ONE }
+}
+
+#[inline(always)]
+fn cost_derivative<T: Number>(a: T, y: T) -> T {
+    if (a >= y) & (y >= T::ONE) {
+        T::ZERO
+    } else {
+        T::minus(a, y)
+    }
+}
+
+/// These take `self`, and reuse its memory if it is owned and dense. Call them on a
+/// [`view`](Self::view) to keep the original.
+impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
+    /// `x` where `x >= 0`, and zero elsewhere, NaN included.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![-1.0, 0.0, 2.0].relu(), tensor![0.0, 0.0, 2.0]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn relu(self) -> Tensor<T, S>
+    where
+        T: Number,
+    {
+        unary(self, relu)
+    }
+
+    /// Zero where `x <= 0`, and one elsewhere.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![-1.0, 0.0, 2.0].relu_derivative(), tensor![0.0, 0.0, 1.0]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn relu_derivative(self) -> Tensor<T, S>
+    where
+        T: Number,
+    {
+        unary(self, relu_derivative)
+    }
+
+    /// `self - target`, but zero where an output reaches a target of one or more. It broadcasts.
+    ///
+    /// # Panics
+    ///
+    /// If run-time lengths differ.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let error = tensor![1.5, 0.25, 0.25].cost_derivative(tensor![1.0, 1.0, 0.0]);
+    /// assert_eq!(error, tensor![0.0, -0.75, 0.25]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn cost_derivative<R: Operand<T>>(self, target: R) -> Tensor<T, Broadcasted<S, R::Shape>>
+    where
+        T: Number,
+        S: Broadcast<R::Shape>,
+    {
+        binary(self, target, cost_derivative)
+    }
+
+    /// The exponential of each cell, within two units in the last place.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![0.0, f32::NEG_INFINITY].exp(), tensor![1.0, 0.0]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn exp(self) -> Tensor<T, S>
+    where
+        T: Float,
+    {
+        unary(self, T::exp_of)
+    }
+
+    /// The natural logarithm of each cell, within two units in the last place. It is NaN below zero.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![1.0, 0.0].ln(), tensor![0.0, f32::NEG_INFINITY]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn ln(self) -> Tensor<T, S>
+    where
+        T: Float,
+    {
+        unary(self, T::ln_of)
+    }
+
+    /// `exp(x)` divided by its sum along axis `A`. Large values do not overflow.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let scores = tensor![[900.0, 900.0], [0.0, f32::NEG_INFINITY]];
+    /// assert_eq!(scores.softmax::<1>(), tensor![[0.5, 0.5], [1.0, 0.0]]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn softmax<const A: isize>(self) -> Tensor<T, S>
+    where
+        T: Float,
+        S: Axis<A>,
+    {
+        let sizes = self.sizes();
+        let (len, after) = (
+            sizes.as_ref()[S::POSITION],
+            &sizes.as_ref()[S::POSITION + 1..],
+        );
+        let mut result = self.into_dense();
+        softmax(result.as_mut_slice(), len, shape::count(after));
+        result
+    }
+}

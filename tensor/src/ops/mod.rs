@@ -1,0 +1,16 @@
+//! Arithmetic on tensors: each operation checks shapes, forgets them, and calls a kernel.
+//!
+//! A closure has the generic parameters of the function around it. So that kernels are compiled
+//! once for each scalar type, and not for each shape, what reaches them is always a function or a
+//! closure written where no shape is in scope.
+
+mod activations;
+mod apply;
+mod compare;
+mod convert;
+mod matmul;
+mod operators;
+mod reduce;
+mod zip;
+
+pub use zip::{Operands, Zip, zip};

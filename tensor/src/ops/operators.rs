@@ -1,0 +1,125 @@
+//! `+`, `-`, `*`, `/`, their assigning forms, and negation.
+
+use super::apply::{assign, binary, unary};
+use crate::scalar::Number;
+use crate::shape::{Absorb, Broadcast, Broadcasted, Layout, Shape};
+use crate::storage::{Storage, Writable};
+use crate::tensor::{Operand, Tensor};
+use half::{bf16, f16};
+use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
+
+macro_rules! operators {
+    ($($(#[$doc:meta])* $Op:ident $op:ident, $Assign:ident $assign:ident: $f:ident;)*) => {$(
+        operators!(@tensor $(#[$doc])* $Op $op $f, Tensor<T, S, B, L>);
+        operators!(@tensor $Op $op $f, &Tensor<T, S, B, L>);
+        operators!(@scalars $Op $op $f, i8 i16 i32 i64 u8 u16 u32 u64 f16 bf16 f32 f64);
+
+        impl<T: Number, S: Shape, B: Writable, L: Layout, R: Operand<T>> $Assign<R> for Tensor<T, S, B, L>
+        where
+            S: Absorb<R::Shape>,
+        {
+            #[inline]
+            #[track_caller]
+            fn $assign(&mut self, other: R) {
+                assign(self.view_mut(), other, T::$f);
+            }
+        }
+    )*};
+    (@tensor $(#[$doc:meta])* $Op:ident $op:ident $f:ident, $left:ty) => {
+        $(#[$doc])*
+        impl<T: Number, S: Shape, B: Storage, L: Layout, R: Operand<T>> $Op<R> for $left
+        where
+            S: Broadcast<R::Shape>,
+        {
+            type Output = Tensor<T, Broadcasted<S, R::Shape>>;
+
+            #[inline]
+            #[track_caller]
+            fn $op(self, other: R) -> Self::Output {
+                binary(self, other, T::$f)
+            }
+        }
+    };
+    // The orphan rule allows a scalar on the left only type by type.
+    (@scalars $Op:ident $op:ident $f:ident, $($T:ty)*) => {$(
+        operators!(@scalar $Op $op $f, $T, Tensor<$T, S, B, L>);
+        operators!(@scalar $Op $op $f, $T, &Tensor<$T, S, B, L>);
+    )*};
+    (@scalar $Op:ident $op:ident $f:ident, $T:ty, $right:ty) => {
+        impl<S: Shape, B: Storage, L: Layout> $Op<$right> for $T {
+            type Output = Tensor<$T, S>;
+
+            #[inline]
+            #[track_caller]
+            fn $op(self, other: $right) -> Self::Output {
+                binary(self, other, <$T as crate::scalar::Arithmetic>::$f)
+            }
+        }
+    };
+}
+
+operators! {
+    /// Adds cell by cell. Like every operator it broadcasts, takes a tensor, a reference, a view or
+    /// a scalar on either side, and reuses the memory of an owned dense operand. Integers wrap, in
+    /// every build.
+    ///
+    /// # Panics
+    ///
+    /// If run-time lengths differ.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let mut x = tensor![[1, 2], [3, 4]] + tensor![10, 20];
+    /// x += 100;
+    /// assert_eq!(x, tensor![[111, 122], [113, 124]]);
+    /// ```
+    Add add, AddAssign add_assign: plus;
+    /// Subtracts cell by cell.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(1.0 - tensor![0.25f32, 2.0], tensor![0.75, -1.0]);
+    /// ```
+    Sub sub, SubAssign sub_assign: minus;
+    /// Multiplies cell by cell. [`matmul`](Tensor::matmul) is the matrix product.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let x = tensor![2, 3];
+    /// assert_eq!(&x * &x, tensor![4, 9]);
+    /// ```
+    Mul mul, MulAssign mul_assign: times;
+    /// Divides cell by cell. Integers round towards zero, and an integer divided by zero is zero.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![7, -7, 7] / tensor![2, 2, 0], tensor![3, -3, 0]);
+    /// ```
+    Div div, DivAssign div_assign: over;
+}
+
+/// Negates each cell. Integers wrap, unsigned ones too.
+///
+/// ```
+/// # use tensor::prelude::*;
+/// assert_eq!(-tensor![1, -2], tensor![-1, 2]);
+/// ```
+impl<T: Number, S: Shape, B: Storage, L: Layout> Neg for Tensor<T, S, B, L> {
+    type Output = Tensor<T, S>;
+
+    #[inline]
+    #[track_caller]
+    fn neg(self) -> Self::Output {
+        unary(self, T::negated)
+    }
+}
+
+impl<T: Number, S: Shape, B: Storage, L: Layout> Neg for &Tensor<T, S, B, L> {
+    type Output = Tensor<T, S>;
+
+    #[inline]
+    #[track_caller]
+    fn neg(self) -> Self::Output {
+        -self.view()
+    }
+}

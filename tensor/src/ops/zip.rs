@@ -1,0 +1,167 @@
+//! A user's function over several tensors, in one pass.
+
+use super::apply;
+use crate::scalar::Scalar;
+use crate::shape::{self, Absorb, Broadcast, Broadcasted, Layout, Shape};
+use crate::storage::Writable;
+use crate::tensor::{Operand, Tensor};
+use std::marker::PhantomData;
+
+/// Lines up one to six tensors or scalars, so that a function runs over them in one pass.
+///
+/// The operands broadcast, and may have different scalar types. The function is compiled for each
+/// [`SimdLevel`](crate::SimdLevel), and vectorises if it is plain arithmetic and choices. A call
+/// that is not inlined, such as [`f32::exp`], keeps it to one cell at a time.
+///
+/// ```
+/// use tensor::prelude::*;
+///
+/// let (x, scale, bias) = (tensor![[1.0f32, -2.0], [3.0, 4.0]], tensor![2.0f32, 1.0], 0.5f32);
+/// let y = zip((&x, &scale, bias)).map(|x, scale, bias| (x * scale + bias).max(0.0));
+/// assert_eq!(y, tensor![[2.5, 0.0], [6.5, 4.5]]);
+/// ```
+#[inline]
+pub fn zip<V, O: Operands<V>>(operands: O) -> Zip<V, O> {
+    Zip {
+        operands,
+        values: PhantomData,
+    }
+}
+
+/// The operands `O`, whose cells have the types `V`. See [`zip`].
+#[derive(Clone, Copy, Debug)]
+#[must_use = "nothing runs until `map` or `update`"]
+pub struct Zip<V, O> {
+    operands: O,
+    values: PhantomData<V>,
+}
+
+/// A tuple of one to six [`Operand`]s that broadcast together, with the scalar types in the tuple
+/// `V`. The trait is sealed.
+#[diagnostic::on_unimplemented(
+    message = "`zip` takes a tuple of one to six tensors or scalars, not `{Self}`",
+    note = "write `zip((&a, &b))`, or `zip((&a,))` for one"
+)]
+pub trait Operands<V>: Sealed {
+    /// The shape that they all stretch to.
+    type Shape: Shape;
+
+    #[doc(hidden)]
+    fn shape(&self) -> Self::Shape;
+}
+
+pub trait Sealed {}
+
+/// A list of shapes, as `(First, (Second, ()))`.
+pub trait Shapes {
+    type Output: Shape;
+
+    #[track_caller]
+    fn broadcast(self) -> Self::Output;
+}
+
+impl Shapes for () {
+    type Output = ();
+
+    fn broadcast(self) {}
+}
+
+impl<S: Shape + Broadcast<Rest::Output>, Rest: Shapes> Shapes for (S, Rest) {
+    type Output = Broadcasted<S, Rest::Output>;
+
+    #[inline(always)]
+    fn broadcast(self) -> Self::Output {
+        shape::broadcast_shapes(self.0, self.1.broadcast())
+    }
+}
+
+macro_rules! list {
+    () => { () };
+    ($first:tt $($rest:tt)*) => { ($first, list!($($rest)*)) };
+}
+
+macro_rules! shapes {
+    () => { () };
+    ($X:ident $T:ident $($rest:tt)*) => { (<$X as Operand<$T>>::Shape, shapes!($($rest)*)) };
+}
+
+macro_rules! zips {
+    ($($(#[$map:meta])* map $(#[$update:meta])* update: $($X:ident $T:ident $at:tt)*;)*) => {$(
+        impl<$($X),*> Sealed for ($($X,)*) {}
+
+        impl<$($T: Scalar, $X: Operand<$T>),*> Operands<($($T,)*)> for ($($X,)*)
+        where
+            shapes!($($X $T)*): Shapes,
+        {
+            type Shape = <shapes!($($X $T)*) as Shapes>::Output;
+
+            #[inline(always)]
+            #[track_caller]
+            fn shape(&self) -> Self::Shape {
+                list!($({ self.$at.as_view().shape() })*).broadcast()
+            }
+        }
+
+        impl<$($T: Scalar, $X: Operand<$T>),*> Zip<($($T,)*), ($($X,)*)> {
+            /// A new tensor of `f` of the operands' cells.
+            ///
+            /// # Panics
+            ///
+            /// If run-time lengths differ.
+            $(#[$map])*
+            #[inline]
+            #[must_use]
+            #[track_caller]
+            pub fn map<U: Scalar, S: Shape>(self, f: impl Fn($($T),*) -> U + Sync) -> Tensor<U, S>
+            where
+                ($($X,)*): Operands<($($T,)*), Shape = S>,
+            {
+                let views = ($(self.operands.$at.as_view(),)*);
+                apply::map(self.operands.shape(), views, #[inline(always)] move |values| f($(values.$at),*))
+            }
+
+            /// Replaces each cell of `target` by `f` of it and of the operands' cells.
+            ///
+            /// # Panics
+            ///
+            /// If run-time lengths differ.
+            $(#[$update])*
+            #[inline]
+            #[track_caller]
+            pub fn update<U: Scalar, S: Shape, R: Shape>(
+                self,
+                target: &mut Tensor<U, S, impl Writable, impl Layout>,
+                f: impl Fn(U, $($T),*) -> U + Sync,
+            ) where
+                ($($X,)*): Operands<($($T,)*), Shape = R>,
+                S: Absorb<R>,
+            {
+                let _: S = shape::broadcast_shapes(target.shape(), self.operands.shape());
+                let views = ($(self.operands.$at.as_view(),)*);
+                apply::update(target.view_mut(), views, #[inline(always)] move |old, values| f(old, $(values.$at),*));
+            }
+        }
+    )*};
+}
+
+zips! {
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(zip((tensor![1, 2],)).map(|x| x % 2 == 0), tensor![false, true]);
+    /// ```
+    map
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let (mut weights, gradient) = (tensor![1.0, 2.0], tensor![4.0, -4.0]);
+    /// zip((&gradient,)).update(&mut weights, |w, g| w - 0.25 * g);
+    /// assert_eq!(weights, tensor![0.0, 3.0]);
+    /// ```
+    update: A TA 0;
+    map update: A TA 0 B TB 1;
+    map update: A TA 0 B TB 1 C TC 2;
+    map update: A TA 0 B TB 1 C TC 2 D TD 3;
+    map update: A TA 0 B TB 1 C TC 2 D TD 3 E TE 4;
+    map update: A TA 0 B TB 1 C TC 2 D TD 3 E TE 4 F TF 5;
+}
