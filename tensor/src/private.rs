@@ -6,3 +6,9 @@ pub use crate::element::{Variant, filler};
 pub use crate::shape::rule::Rule;
 pub use crate::tensor::fields::{cast, pair, unpair};
 pub use crate::{__element_as_data as element_as_data, __element_from_data as element_from_data};
+
+/// Its name appears in the compile error.
+pub const fn an_element_must_be_copy<T: Copy>() {}
+
+/// Its name appears in the compile error.
+pub const fn a_field_must_be_an_element<T: crate::Element>() {}

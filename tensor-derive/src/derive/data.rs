@@ -33,7 +33,12 @@ fn write(input: &Input) -> TokenStream {
             quote!(#(#arms),*)
         }
     };
+    let types = input.all_fields().into_iter().map(|field| field.ty);
     let items = quote! {
+        const MUST_NOT_BE_RECURSIVE: () = {
+            #(let () = <#types as #root::Data>::MUST_NOT_BE_RECURSIVE;)*
+        };
+
         type Cell = ();
 
         fn data_type() -> #root::Type {

@@ -56,24 +56,42 @@ pub fn expand(input: &Input) -> TokenStream {
         Body::Struct(list) if !list.list.is_empty() => fields::expand(input, list, &generics),
         _ => TokenStream::new(),
     };
-    quote!(#element #data #record)
+    let checks = checks(input);
+    quote!(#checks #element #data #record)
+}
+
+/// One error for each field that is no element, and one if the type is not `Copy`. A type with
+/// parameters is checked where it is used.
+fn checks(input: &Input) -> TokenStream {
+    let (root, ident) = (input.root(), input.ident);
+    let copy = (input.generics.params.is_empty())
+        .then(|| quote!(#root::__private::an_element_must_be_copy::<#ident>();));
+    // The definition of `XFields` checks the fields of a struct.
+    let is_enum = matches!(input.body, Body::Enum(_));
+    let types = input.all_fields().into_iter().map(|field| field.ty);
+    let types = types.filter(|ty| is_enum && !generics::is_generic(input, ty));
+    quote! {
+        const _: () = {
+            #copy
+            #(#root::__private::a_field_must_be_an_element::<#types>();)*
+        };
+    }
 }
 
 /// The leaves are named through a parameter. Spelling them out would leak the type of a private
 /// field into a public impl, which is error E0446.
 fn impl_generics(input: &Input, tree: &TokenStream) -> Generics {
     let root = input.root();
-    let mut generics = generics::bounded(input, &quote!(#root::Element));
-    if !input.generics.params.is_empty() {
-        let marker = quote!(::core::marker);
-        let supertraits =
-            parse_quote!(Self: #marker::Copy + #marker::Send + #marker::Sync + 'static);
-        require(&mut generics, supertraits);
+    let mut generics = input.generics.clone();
+    // The binders stop rustc from checking these bounds in each impl. `checks` does it once.
+    for ty in input.all_fields().into_iter().map(|field| field.ty) {
+        require(&mut generics, parse_quote!(for<'__any> #ty: #root::Element));
     }
+    require(&mut generics, generics::element_supertraits());
     generics.params.push(parse_quote!(__Leaves: #root::Leaves));
     require(
         &mut generics,
-        parse_quote!(#tree: #root::Element<Leaves = __Leaves>),
+        parse_quote!(for<'__any> #tree: #root::Element<Leaves = __Leaves>),
     );
     generics
 }

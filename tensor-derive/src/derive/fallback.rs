@@ -3,12 +3,11 @@
 
 use super::{
     Derive, element,
-    generics::{implement, require},
+    generics::{element_supertraits, implement, require},
     model::Input,
 };
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::parse_quote;
 
 pub fn expand(derive: Derive, input: &Input) -> TokenStream {
     match derive {
@@ -18,11 +17,9 @@ pub fn expand(derive: Derive, input: &Input) -> TokenStream {
 }
 
 fn element(input: &Input) -> TokenStream {
-    let (root, marker) = (input.root(), quote!(::core::marker));
+    let root = input.root();
     let mut generics = input.generics.clone();
-    // The binder stops rustc from checking the bound here.
-    let supertraits = quote!(#marker::Copy + #marker::Send + #marker::Sync + 'static);
-    require(&mut generics, parse_quote!(for<'__any> Self: #supertraits));
+    require(&mut generics, element_supertraits());
     let items = quote! {
         type Leaves = ();
         fn element_type() -> #root::Type { ::core::unreachable!() }

@@ -5,9 +5,9 @@ use super::{
     model::{Field, Fields, Input, Style},
     pairs,
 };
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
-use syn::{GenericParam, Generics, Ident, parse_quote};
+use syn::{GenericParam, Generics, Ident, Type, parse_quote, spanned::Spanned};
 
 pub fn expand(input: &Input, fields: &Fields, impl_generics: &Generics) -> TokenStream {
     let root = input.root();
@@ -69,7 +69,8 @@ fn define(input: &Input, fields: &Fields, ident: &Ident) -> TokenStream {
         } = field;
         let doc = format!("The `{}` of every cell.", quote!(#member));
         let name = (fields.style == Style::Named).then(|| quote!(#member:));
-        quote!(#[doc = #doc] #visibility #name #root::Tensor<#ty, __S, __B, __L>)
+        let tensor = located_at(ty, quote!(#root::Tensor<#ty, __S, __B, __L>));
+        quote!(#[doc = #doc] #visibility #name #tensor)
     });
     let body = match fields.style {
         Style::Named => quote!(#where_clause { #(#list),* }),
@@ -89,6 +90,15 @@ fn define(input: &Input, fields: &Fields, ident: &Ident) -> TokenStream {
         #allow
         #visibility struct #ident #generics #body
     }
+}
+
+/// Makes errors in `tokens` point at the user's `ty`.
+fn located_at(ty: &Type, tokens: TokenStream) -> TokenStream {
+    let relocate = |mut token: TokenTree| {
+        token.set_span(token.span().located_at(ty.span()));
+        token
+    };
+    tokens.into_iter().map(relocate).collect()
 }
 
 /// Statements that take the tensor of pairs in `__rest` apart into the fields' bindings.

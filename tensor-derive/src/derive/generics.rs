@@ -2,24 +2,28 @@
 
 use super::model::Input;
 use proc_macro2::{TokenStream, TokenTree};
-use quote::ToTokens;
-use syn::{GenericParam, Generics, Ident, WherePredicate, parse_quote};
+use quote::{ToTokens, quote};
+use syn::{GenericParam, Generics, Ident, Type, WherePredicate, parse_quote};
 
 /// The user's generics, with `bound` on the type of each field that mentions a parameter.
 ///
 /// Bounding the parameters would be wrong: in `Tensor<T, Shape![(B)]>` neither is `Data`.
 pub fn bounded(input: &Input, bound: &TokenStream) -> Generics {
-    let types = input.generics.type_params().map(|param| &param.ident);
-    let consts = input.generics.const_params().map(|param| &param.ident);
-    let params: Vec<_> = types.chain(consts).collect();
-
     let mut generics = input.generics.clone();
     for ty in input.all_fields().into_iter().map(|field| field.ty) {
-        if mentions(ty.to_token_stream(), &params) {
+        if is_generic(input, ty) {
             require(&mut generics, parse_quote!(#ty: #bound));
         }
     }
     generics
+}
+
+/// Whether `ty` mentions a type or const parameter.
+pub fn is_generic(input: &Input, ty: &Type) -> bool {
+    let types = input.generics.type_params().map(|param| &param.ident);
+    let consts = input.generics.const_params().map(|param| &param.ident);
+    let params: Vec<_> = types.chain(consts).collect();
+    mentions(ty.to_token_stream(), &params)
 }
 
 /// Looks at tokens, since a parameter may stand inside a macro such as `Shape![N]`.
@@ -29,6 +33,12 @@ fn mentions(tokens: TokenStream, params: &[&Ident]) -> bool {
         TokenTree::Group(group) => mentions(group.stream(), params),
         _ => false,
     })
+}
+
+/// What `Element` asks of `Self`, behind a binder so that rustc does not check it in the impl.
+pub fn element_supertraits() -> WherePredicate {
+    let marker = quote!(::core::marker);
+    parse_quote!(for<'__any> Self: #marker::Copy + #marker::Send + #marker::Sync + 'static)
 }
 
 pub fn require(generics: &mut Generics, predicate: WherePredicate) {
@@ -56,7 +66,7 @@ pub fn implement(
     let ident = input.ident;
     let (_, arguments, _) = input.generics.split_for_impl();
     let (params, _, where_clause) = generics.split_for_impl();
-    quote::quote! {
+    quote! {
         #[automatically_derived]
         impl #params #path for #ident #arguments #where_clause { #items }
     }

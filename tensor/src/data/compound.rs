@@ -9,6 +9,7 @@ macro_rules! pointers {
         #[diagnostic::do_not_recommend]
         impl<T: Data + ?Sized> Data for $pointer {
             const IS_ELEMENT: bool = T::IS_ELEMENT;
+            const MUST_NOT_BE_RECURSIVE: () = T::MUST_NOT_BE_RECURSIVE;
 
             type Cell = T::Cell;
 
@@ -42,6 +43,7 @@ impl<T: FromData> FromData for Box<T> {
 #[diagnostic::do_not_recommend]
 impl<T: Data> Data for Option<T> {
     const IS_ELEMENT: bool = T::IS_ELEMENT;
+    const MUST_NOT_BE_RECURSIVE: () = T::MUST_NOT_BE_RECURSIVE;
 
     type Cell = Option<T::Cell>;
 
@@ -88,6 +90,7 @@ macro_rules! tuples {
         #[diagnostic::do_not_recommend]
         impl<$($T: Data),+> Data for ($($T,)+) {
             const IS_ELEMENT: bool = $($T::IS_ELEMENT)&&+;
+            const MUST_NOT_BE_RECURSIVE: () = { $(let () = $T::MUST_NOT_BE_RECURSIVE;)+ };
 
             type Cell = ($($T::Cell,)+);
 

@@ -19,6 +19,8 @@ fn list_type<T: Data>(axis: Axis) -> Type {
 
 #[diagnostic::do_not_recommend]
 impl<T: Data> Data for [T] {
+    const MUST_NOT_BE_RECURSIVE: () = T::MUST_NOT_BE_RECURSIVE;
+
     type Cell = ();
 
     fn data_type() -> Type {
@@ -39,6 +41,8 @@ impl<T: Data> Data for [T] {
 
 #[diagnostic::do_not_recommend]
 impl<T: Data> Data for Vec<T> {
+    const MUST_NOT_BE_RECURSIVE: () = T::MUST_NOT_BE_RECURSIVE;
+
     type Cell = ();
 
     fn data_type() -> Type {
@@ -74,6 +78,7 @@ impl<T: FromData> FromData for Vec<T> {
 #[diagnostic::do_not_recommend]
 impl<T: Data, const N: usize> Data for [T; N] {
     const IS_ELEMENT: bool = T::IS_ELEMENT;
+    const MUST_NOT_BE_RECURSIVE: () = T::MUST_NOT_BE_RECURSIVE;
 
     type Cell = [T::Cell; N];
 

@@ -50,6 +50,16 @@ pub use node::{Node, not_of_its_type};
 /// assert_eq!(futhark::from_slice::<Run>(&bytes)?, run);
 /// # Ok::<(), tensor::DataError>(())
 /// ```
+///
+/// A type cannot contain itself, even through another:
+///
+/// ```compile_fail,E0391
+/// #[derive(tensor::Data)]
+/// struct Folder(Vec<Entry>);
+///
+/// #[derive(tensor::Data)]
+/// struct Entry(Option<Folder>);
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be saved or sent",
     label = "not `Data`",
@@ -61,6 +71,11 @@ pub trait Data {
     /// cannot ask that of a tuple's or an option's parts in any other way.
     #[doc(hidden)]
     const IS_ELEMENT: bool = false;
+
+    /// Mentions the same constant of each part. Types that contain each other then fail to
+    /// compile, where `data_type` would overflow the stack.
+    #[doc(hidden)]
+    const MUST_NOT_BE_RECURSIVE: () = ();
 
     /// The type itself if it is an element. Otherwise it is never used.
     #[doc(hidden)]
@@ -106,6 +121,7 @@ pub(crate) fn take_apart<'a, T: Data + ?Sized>(
     ty: &Type,
     value: &'a T,
 ) -> Result<Node<'a>, DataError> {
+    let () = T::MUST_NOT_BE_RECURSIVE;
     let node = value.to_node();
     lengths::check(ty, &node)?;
     Ok(node)
@@ -113,6 +129,7 @@ pub(crate) fn take_apart<'a, T: Data + ?Sized>(
 
 /// The value of `node`, if its lengths are those that `ty` allows. `ty` is `T::data_type()`.
 pub(crate) fn put_together<T: FromData>(ty: &Type, node: Node<'_>) -> Result<T, DataError> {
+    let () = T::MUST_NOT_BE_RECURSIVE;
     lengths::check(ty, &node)?;
     T::from_node(node)
 }
