@@ -32,7 +32,7 @@ fn swap_if_big_endian(bytes: &mut [u8], scalar: ScalarType) {
 /// The bytes that [`write`] gives, if it succeeds.
 pub(super) fn written_len(leaves: &[Outgoing]) -> usize {
     let len = |leaf: &Outgoing| PREFIX + 8 * leaf.sizes.len() + leaf.byte_len().unwrap_or(0);
-    leaves.iter().map(len).sum()
+    leaves.iter().map(len).fold(0, usize::saturating_add)
 }
 
 pub(super) fn write(writer: &mut dyn Write, leaves: &[Outgoing]) -> Result<(), DataError> {

@@ -52,7 +52,7 @@ use binary::Input;
 use layout::Layout;
 use leaf::Outgoing;
 use std::fs::File;
-use std::io::{BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
 /// Few enough reads to keep up with the page cache, into a buffer that stays in the processor's.
@@ -165,7 +165,11 @@ pub fn write_binary<T: Data + ?Sized>(writer: impl Write, value: &T) -> Result<(
 /// ```
 pub fn to_binary<T: Data + ?Sized>(value: &T) -> Result<Vec<u8>, DataError> {
     let leaves = leaves(value)?;
-    let mut bytes = Vec::with_capacity(binary::written_len(&leaves));
+    // Unused slots take no memory until now, so this may be far more than `value` holds.
+    let mut bytes = Vec::new();
+    bytes
+        .try_reserve_exact(binary::written_len(&leaves))
+        .map_err(io::Error::from)?;
     binary::write(&mut bytes, &leaves)?;
     Ok(bytes)
 }
