@@ -59,7 +59,7 @@ impl<T: Native> Product<T> {
                 } else {
                     full.min(left - vector)
                 };
-                let strip = Strip {
+                let strip = Strip::<T, false> {
                     c: c.wrapping_add(column),
                     c_stride: n,
                     a: a.skip(0, step),
@@ -117,6 +117,7 @@ impl<T: Native> WithSimd for Packed<T> {
         let full = tile::columns::<T, S>();
         let max_depth = k.div_ceil(k.div_ceil(DEPTH));
         let max_width = (BLOCK_BYTES / size_of::<T>() / DEPTH).min(n.next_multiple_of(full));
+        let far = m * n > BLOCK_BYTES / size_of::<T>();
 
         let lines = (max_depth * max_width * size_of::<T>()).div_ceil(size_of::<CacheLine>());
         let mut stack = [MaybeUninit::<CacheLine>::uninit(); STACK_BYTES / size_of::<CacheLine>()];
@@ -151,7 +152,16 @@ impl<T: Native> WithSimd for Packed<T> {
                             column_stride: ROWS as isize,
                         };
                     }
+                    let (mut ahead, next) = (0, self.0.a.skip(row + ROWS, step));
                     for j in (0..block_width).step_by(full) {
+                        // Rows this far apart and this short defeat the processor's own guesses.
+                        if far {
+                            for i in 0..ROWS {
+                                prefetch(c.wrapping_add((row + i) * n + first + j + full - 1));
+                                prefetch(next.at(i, ahead));
+                            }
+                            ahead += size_of::<CacheLine>() / size_of::<T>();
+                        }
                         let strip = Strip {
                             c: c.wrapping_add(row * n + first + j),
                             c_stride: n,
@@ -178,7 +188,7 @@ impl<T: Native> WithSimd for Packed<T> {
 /// # Safety
 /// As for `run`, but `b` must be readable to a whole vector, and `rows` at most [`ROWS`].
 #[inline(always)]
-unsafe fn run_padded<T: Native, S: Simd>(simd: S, strip: Strip<T>) {
+unsafe fn run_padded<T: Native, S: Simd>(simd: S, strip: Strip<T, true>) {
     const WIDEST: usize = 16;
     const { assert!(T::Lanes::<S>::WIDTH <= WIDEST) };
     let narrow = strip.width < T::Lanes::<S>::WIDTH;
@@ -212,4 +222,16 @@ unsafe fn run_padded<T: Native, S: Simd>(simd: S, strip: Strip<T>) {
             }
         }
     }
+}
+
+#[inline(always)]
+fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch is only a hint, whatever the address.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
 }

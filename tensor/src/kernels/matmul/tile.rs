@@ -17,8 +17,10 @@ pub(super) const fn columns<T: Native, S: Simd>() -> usize {
 }
 
 /// `c = a × b` or `c += a × b`, for a `b` with contiguous rows that is one tile wide.
+///
+/// If `b` is `PACKED`, its stride is a constant, which leaves enough registers to unroll the loop.
 #[derive(Clone, Copy)]
-pub(super) struct Strip<T> {
+pub(super) struct Strip<T, const PACKED: bool> {
     pub(super) c: *mut T,
     pub(super) c_stride: usize,
     pub(super) a: Matrix<T>,
@@ -32,7 +34,7 @@ pub(super) struct Strip<T> {
     pub(super) accumulate: bool,
 }
 
-impl<T: Native> Strip<T> {
+impl<T: Native, const PACKED: bool> Strip<T, PACKED> {
     /// # Safety
     /// `a` (`rows × depth`) and `b` (`depth × width`) must be readable, and `c` (`rows × width`)
     /// writable, and initialised if `accumulate` is set. `width` must be in its stated range.
@@ -61,9 +63,31 @@ impl<T: Native> Strip<T> {
                     2 | 3 => self.tile::<L, 2, VECTORS>(simd, row),
                     // Two tiles of four keep more multipliers busy than six and two.
                     4 | 5 | 8 => self.tile::<L, 4, VECTORS>(simd, row),
-                    _ => self.tile::<L, ROWS, VECTORS>(simd, row),
+                    _ => self.full_tile::<L, VECTORS>(simd, row),
                 }
             };
+        }
+    }
+
+    /// Most of the work is here. Restating a stride of one as a constant lets the loop address `a`
+    /// with fixed offsets, which saves a quarter of its instructions.
+    #[inline(always)]
+    unsafe fn full_tile<L: Lanes<Scalar = T>, const VECTORS: usize>(
+        mut self,
+        simd: L::Simd,
+        row: usize,
+    ) -> usize {
+        // SAFETY: the caller's promise; no stride changes.
+        unsafe {
+            if self.a.column_stride == 1 {
+                self.a.column_stride = 1;
+                self.tile::<L, ROWS, VECTORS>(simd, row)
+            } else if self.a.row_stride == 1 {
+                self.a.row_stride = 1;
+                self.tile::<L, ROWS, VECTORS>(simd, row)
+            } else {
+                self.tile::<L, 4, VECTORS>(simd, row)
+            }
         }
     }
 
@@ -90,20 +114,38 @@ impl<T: Native> Strip<T> {
         let mut sums = [[zero; VECTORS]; HEIGHT];
         let (mut a, mut b) = (self.a.skip(row, 0), self.b);
 
-        // SAFETY: rows are below `rows`, steps below `depth`, and each vector ends by `width`, so
-        // all accesses are within what the caller of `run` vouches for.
-        unsafe {
-            for _ in 0..self.depth {
+        macro_rules! step {
+            ($ahead:literal) => {
                 let mut b_row = [zero; VECTORS];
                 for v in 0..VECTORS {
-                    b_row[v] = L::read(simd, b.add(column(v)));
+                    b_row[v] = L::read(simd, b.offset($ahead * self.b_stride).add(column(v)));
                 }
                 for i in 0..HEIGHT {
-                    let x = L::splat(simd, *a.at(i, 0));
+                    let x = L::splat(simd, *a.at(i, $ahead));
                     for v in 0..VECTORS {
                         sums[i][v] = x.mul_add(b_row[v], sums[i][v]);
                     }
                 }
+            };
+        }
+
+        // SAFETY: rows are below `rows`, steps below `depth`, and each vector ends by `width`, so
+        // all accesses are within what the caller of `run` vouches for.
+        unsafe {
+            let unrolled = if PACKED && HEIGHT == ROWS {
+                self.depth / 4
+            } else {
+                0
+            };
+            for _ in 0..unrolled {
+                step!(0);
+                step!(1);
+                step!(2);
+                step!(3);
+                (a, b) = (a.skip(0, 4), b.wrapping_offset(4 * self.b_stride));
+            }
+            for _ in 4 * unrolled..self.depth {
+                step!(0);
                 (a, b) = (a.skip(0, 1), b.wrapping_offset(self.b_stride));
             }
             // Vectors may overlap, so all are read before any is written.
