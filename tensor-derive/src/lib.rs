@@ -1,7 +1,7 @@
 //! The procedural macros of the `tensor` crate, which re-exports and documents them.
 
 mod derive;
-mod lengths;
+mod shape;
 
 use derive::Derive;
 use proc_macro::TokenStream;
@@ -38,5 +38,23 @@ pub fn derive_data(input: TokenStream) -> TokenStream {
 #[doc(hidden)]
 #[proc_macro]
 pub fn __length_table(input: TokenStream) -> TokenStream {
-    lengths::table(&parse_macro_input!(input)).into()
+    shape::lengths::table(&parse_macro_input!(input)).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn __literal(input: TokenStream) -> TokenStream {
+    shape::expand(input.into(), shape::literal::generate).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn __rearrange(input: TokenStream) -> TokenStream {
+    shape::expand(input.into(), shape::rearrange::generate).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn __slice(input: TokenStream) -> TokenStream {
+    shape::expand(input.into(), shape::slice::generate).into()
 }

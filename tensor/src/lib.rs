@@ -24,5 +24,6 @@ pub use scalar::{Float, Integer, Number, Scalar, ScalarType};
 #[doc(inline)]
 pub use shape::{Const, Dense, Dim, Dyn, Layout, One, Shape, ShapeError, StaticShape, Strided};
 pub use storage::{Mut, Owned, Ref, Shared, Storage, Writable};
+pub use tensor::{Array, AxisIter, Concat, Narrow, Stack, Take};
 pub use tensor::{Iter, Operand, Record, Tensor, View, ViewMut};
 pub use tensor_derive::{Data, Element};

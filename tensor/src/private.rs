@@ -12,3 +12,7 @@ pub const fn an_element_must_be_copy<T: Copy>() {}
 
 /// Its name appears in the compile error.
 pub const fn a_field_must_be_an_element<T: crate::Element>() {}
+pub use crate::tensor::rearrange::{
+    axes, fills, holds, merge, product, quotient, reorder, split, unit,
+};
+pub use tensor_derive::{__literal as literal, __rearrange as rearrange, __slice as slice};

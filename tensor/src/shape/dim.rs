@@ -37,7 +37,7 @@ pub trait Dim:
 #[diagnostic::on_unimplemented(message = "the length of `{Self}` is known only at run time")]
 pub trait StaticDim: Dim + Default {
     #[doc(hidden)]
-    type Array<T: Copy>: Copy;
+    type Array<T: Copy + Send + Sync>: Copy + Send + Sync;
 }
 
 /// The working half of [`Dim`].
@@ -117,7 +117,7 @@ impl<const N: usize> Dim for Const<N> {
 }
 
 impl<const N: usize> StaticDim for Const<N> {
-    type Array<T: Copy> = [T; N];
+    type Array<T: Copy + Send + Sync> = [T; N];
 }
 
 impl Length for One {
@@ -140,7 +140,7 @@ impl Dim for One {
 }
 
 impl StaticDim for One {
-    type Array<T: Copy> = [T; 1];
+    type Array<T: Copy + Send + Sync> = [T; 1];
 }
 
 impl<N: 'static> Length for Dyn<N> {

@@ -9,7 +9,7 @@ use super::{Shape, StaticDim, ranks};
 pub trait StaticShape: Shape + Default {
     /// Nested Rust arrays of this shape.
     #[doc(hidden)]
-    type Array<T: Copy>: Copy;
+    type Array<T: Copy + Send + Sync>: Copy + Send + Sync;
 }
 
 macro_rules! array {
@@ -21,7 +21,7 @@ macro_rules! static_shape {
     ($($D:ident $_:ident)*) => {
         #[diagnostic::do_not_recommend]
         impl<$($D: StaticDim),*> StaticShape for ($($D,)*) {
-            type Array<T: Copy> = array!($($D)*);
+            type Array<T: Copy + Send + Sync> = array!($($D)*);
         }
     };
 }

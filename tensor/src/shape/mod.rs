@@ -38,4 +38,4 @@ pub(crate) use error::Pattern;
 pub(crate) use layout::{Arrangement, dense_strides, is_dense};
 pub(crate) use nested::Depth;
 pub(crate) use permutation::{At, Distinct};
-pub(crate) use tuple::{Dims, MAX_RANK, checked_count, count, fit, from_sizes, ranks};
+pub(crate) use tuple::{Dims, MAX_RANK, checked_count, count, fit, from_sizes, least_sizes, ranks};

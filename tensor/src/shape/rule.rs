@@ -47,7 +47,7 @@ pub struct Splits<D, I>(PhantomData<(D, I)>);
 
 impl<D: Dim, I: Shape> Rule for Splits<D, I> {
     const ERROR: Option<Text> = match (D::LENGTH, static_count(I::LENGTHS)) {
-        (Some(length), product) if length != product => {
+        (Some(length), product) if is_static(I::LENGTHS) && length != product => {
             let text = Text::new("cannot split an axis of ")
                 .number(length)
                 .str(" into ");

@@ -105,6 +105,15 @@ pub(crate) fn from_sizes<S: Shape>(sizes: &[usize]) -> S {
     S::with_sizes(sizes).expect("the lengths follow from the shape's type")
 }
 
+/// The static lengths, and 0 for each run-time one.
+pub(crate) fn least_sizes<S: Shape>() -> S::Index {
+    let mut sizes = S::Index::default();
+    for (size, length) in sizes.as_mut().iter_mut().zip(S::LENGTHS) {
+        *size = length.unwrap_or(0);
+    }
+    sizes
+}
+
 /// The shape with lengths that come from outside. Axes of one name must have one length.
 pub(crate) fn fit<S: Shape>(sizes: &[usize]) -> Result<S, ShapeError> {
     match S::with_sizes(sizes) {

@@ -48,7 +48,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// The offset of a cell, which is proven to exist.
     #[inline(always)]
     #[track_caller]
-    fn offset_of(&self, index: S::Index) -> isize {
+    pub(super) fn offset_of(&self, index: S::Index) -> isize {
         let (sizes, strides) = (self.sizes(), self.strides());
         let mut offset = 0isize;
         for axis in 0..S::RANK {

@@ -3,7 +3,7 @@
 
 use super::{Tensor, access::check_len};
 use crate::element::{Element, Tree};
-use crate::scalar::Scalar;
+use crate::scalar::{Number, Scalar, cast};
 use crate::shape::{self, Dim, Shape, ShapeError, StaticShape};
 
 /// # Making a tensor
@@ -197,6 +197,35 @@ impl<T: Scalar, S: Shape> Tensor<T, S> {
     #[track_caller]
     pub fn ones_shaped(shape: S) -> Self {
         Self::full_shaped(shape, T::ONE)
+    }
+}
+
+impl<T: Number, S: Shape> Tensor<T, S> {
+    /// 0, 1, 2 and so on, in row-major order. Each is converted as `as` would.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(Tensor::<i32, Shape![2, 2]>::arange(), tensor![[0, 1], [2, 3]]);
+    /// ```
+    #[must_use]
+    #[track_caller]
+    pub fn arange() -> Self
+    where
+        S: StaticShape,
+    {
+        Self::arange_shaped(S::default())
+    }
+
+    /// [`arange`](Self::arange) for any shape.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(Tensor::<f32, _>::arange_shaped(shape![_ = 3]).to_vec(), [0.0, 1.0, 2.0]);
+    /// ```
+    #[must_use]
+    #[track_caller]
+    pub fn arange_shaped(shape: S) -> Self {
+        Self::generate(shape, |at| cast(at as i64))
     }
 }
 

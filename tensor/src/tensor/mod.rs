@@ -1,18 +1,33 @@
 //! The tensor, its views, and everything that moves cells without looking at them.
 
 mod access;
+mod array;
+mod axis_iter;
 mod column;
 mod compare;
 mod copy;
+mod cut;
+mod display;
 pub(crate) mod fields;
 mod geometry;
 mod iter;
+mod join;
 mod make;
+mod nested;
 mod operand;
+mod pick;
 mod raw;
+pub(crate) mod rearrange;
+mod reorder;
+mod reshape;
 
+pub use array::Array;
+pub use axis_iter::AxisIter;
 pub(crate) use column::Column;
+pub use cut::Narrow;
 pub use fields::Record;
 pub use iter::Iter;
+pub use join::{Concat, Stack};
 pub use operand::Operand;
+pub use pick::Take;
 pub use raw::{Tensor, View, ViewMut};

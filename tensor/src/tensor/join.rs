@@ -1,0 +1,173 @@
+//! Several tensors copied into one.
+#![allow(unsafe_code)]
+
+use super::{Operand, Tensor, View, operand::Sealed};
+use crate::element::{Element, Tree};
+use crate::shape::rule::{AddsUp, Rule};
+use crate::shape::{self, Arrangement, Const, Dense, Dim, DimAdd, DimSum, Dyn, Insert, Inserted};
+use crate::shape::{Layout, SameOtherAxes, Shape};
+use crate::storage::Storage;
+
+/// Gives tensors [`concat`](Self::concat) and [`concat_to`](Self::concat_to). It is sealed, and in
+/// the prelude.
+// See `Narrow` for why this is a trait.
+pub trait Concat<T: Element, S: Shape, R: Operand<T>>: Sealed {
+    /// A copy with `other` appended along axis `A`, whose length is inferred.
+    ///
+    /// # Panics
+    ///
+    /// If the run-time lengths of the other axes differ.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let x = tensor![[1, 2]].concat::<0>(tensor![[3, 4], [5, 6]]);
+    /// assert_eq!(x, tensor![[1, 2], [3, 4], [5, 6]]);
+    /// ```
+    #[must_use]
+    fn concat<const A: isize>(&self, other: R) -> Tensor<T, S::With<DimSum<S::Dim, S::Other>>>
+    where
+        S: SameOtherAxes<A, R::Shape, Dim: DimAdd<S::Other>>;
+
+    /// [`concat`](Self::concat) with the length stated, which works at any size.
+    ///
+    /// # Panics
+    ///
+    /// If run-time lengths do not add up to `N`. Static ones are checked at `cargo build`.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let words = Tensor::<f32, Shape![50257, 8]>::zeros();
+    /// let more = words.concat_to::<0, 50260>(Tensor::<f32, Shape![3, 8]>::ones());
+    /// assert_eq!(more[[50259, 0]], 1.0);
+    /// ```
+    #[must_use]
+    fn concat_to<const A: isize, const N: usize>(&self, other: R) -> Tensor<T, S::With<Const<N>>>
+    where
+        S: SameOtherAxes<A, R::Shape>;
+}
+
+impl<T: Element, S: Shape, B: Storage, L: Layout, R: Operand<T>> Concat<T, S, R>
+    for Tensor<T, S, B, L>
+{
+    #[track_caller]
+    fn concat<const A: isize>(&self, other: R) -> Tensor<T, S::With<DimSum<S::Dim, S::Other>>>
+    where
+        S: SameOtherAxes<A, R::Shape, Dim: DimAdd<S::Other>>,
+    {
+        concat(self.view(), other.as_view(), S::POSITION)
+    }
+
+    #[track_caller]
+    fn concat_to<const A: isize, const N: usize>(&self, other: R) -> Tensor<T, S::With<Const<N>>>
+    where
+        S: SameOtherAxes<A, R::Shape>,
+    {
+        let () = AddsUp::<S::Dim, S::Other, N>::HOLDS;
+        concat(self.view(), other.as_view(), S::POSITION)
+    }
+}
+
+#[track_caller]
+fn concat<T: Element, O: Shape>(
+    first: View<T, impl Shape, impl Layout>,
+    second: View<T, impl Shape, impl Layout>,
+    axis: usize,
+) -> Tensor<T, O> {
+    let (left, right, mut sizes) = (first.sizes(), second.sizes(), O::Index::default());
+    let (left, right) = (left.as_ref(), right.as_ref());
+    sizes.as_mut().copy_from_slice(left);
+    sizes.as_mut()[axis] += right[axis];
+    let agree = left[..axis] == right[..axis] && left[axis + 1..] == right[axis + 1..];
+    let Some(shape) = O::with_sizes(sizes.as_ref()).filter(|_| agree) else {
+        let into = shape::Pattern::of::<O>();
+        panic!("cannot join the shapes {left:?} and {right:?} along axis {axis} into {into}")
+    };
+    let strides = Dense::load(shape, ());
+    let skip = strides.as_ref()[axis].wrapping_mul(left[axis] as isize);
+    // SAFETY: the parts agree with the result on every other axis, and fill this one between them.
+    unsafe {
+        Tensor::allocate(shape, false, |to| {
+            first.copy_to(to, strides.as_ref());
+            second.copy_to(T::Leaves::offset(to, skip), strides.as_ref());
+        })
+    }
+}
+
+/// Gives arrays and slices of tensors [`stack`](Self::stack). It is sealed, and in the prelude.
+pub trait Stack<T: Element, S: Shape, D: Dim>: Sealed {
+    /// Copies the tensors into one, along a new axis `A`. An array gives it a static length.
+    ///
+    /// If there are no tensors, the other run-time axes have length 0.
+    ///
+    /// # Panics
+    ///
+    /// If the tensors' run-time lengths differ.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let (a, b) = (tensor![1, 2], tensor![3, 4]);
+    /// assert_eq!([&a, &b].stack::<1>(), tensor![[1, 3], [2, 4]]);
+    /// assert_eq!(vec![a, b].stack::<0>().to_vec(), [1, 2, 3, 4]);
+    /// ```
+    #[must_use]
+    fn stack<const A: isize>(&self) -> Tensor<T, Inserted<S, A, D>>
+    where
+        S: Insert<A>;
+}
+
+impl<R: Sealed, const N: usize> Sealed for [R; N] {}
+impl<R: Sealed> Sealed for [R] {}
+
+impl<T: Element, R: Operand<T>, const N: usize> Stack<T, R::Shape, Const<N>> for [R; N] {
+    #[track_caller]
+    fn stack<const A: isize>(&self) -> Tensor<T, Inserted<R::Shape, A, Const<N>>>
+    where
+        R::Shape: Insert<A>,
+    {
+        stack(self, R::Shape::INSERTED)
+    }
+}
+
+impl<T: Element, R: Operand<T>> Stack<T, R::Shape, Dyn> for [R] {
+    #[track_caller]
+    fn stack<const A: isize>(&self) -> Tensor<T, Inserted<R::Shape, A, Dyn>>
+    where
+        R::Shape: Insert<A>,
+    {
+        stack(self, R::Shape::INSERTED)
+    }
+}
+
+#[track_caller]
+fn stack<T: Element, R: Operand<T>, O: Shape>(parts: &[R], axis: usize) -> Tensor<T, O> {
+    let each = parts
+        .first()
+        .map_or_else(shape::least_sizes::<R::Shape>, |part| {
+            part.as_view().sizes()
+        });
+    for (index, part) in parts.iter().enumerate() {
+        let sizes = part.as_view().sizes();
+        assert!(
+            sizes == each,
+            "cannot stack: item 0 has the shape {each:?}, and item {index} {sizes:?}"
+        );
+    }
+    let mut sizes = O::Index::default();
+    sizes.as_mut()[..axis].copy_from_slice(&each.as_ref()[..axis]);
+    sizes.as_mut()[axis] = parts.len();
+    sizes.as_mut()[axis + 1..].copy_from_slice(&each.as_ref()[axis..]);
+    let shape = shape::from_sizes::<O>(sizes.as_ref());
+
+    let mut strides = Dense::load(shape, ());
+    strides.as_mut()[axis..].rotate_left(1);
+    let (&step, strides) = strides.as_ref().split_last().expect("an axis was added");
+    let write = |to| {
+        for (index, part) in parts.iter().enumerate() {
+            let to = T::Leaves::offset(to, step.wrapping_mul(index as isize));
+            // SAFETY: the part has the shape of the result's cells at this index of the axis.
+            unsafe { part.as_view().copy_to(to, strides) }
+        }
+    };
+    // SAFETY: there is one part for each index of the axis.
+    unsafe { Tensor::allocate(shape, false, write) }
+}

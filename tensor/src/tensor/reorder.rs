@@ -1,0 +1,98 @@
+//! The same cells in another order.
+
+use super::{Tensor, View};
+use crate::element::Element;
+use crate::shape::{Axis, Dim, DimAt, Distinct, Layout, Shape, Strided, Transpose};
+use crate::storage::Storage;
+
+/// # Reordering
+///
+/// None of these copies. Each gives a [`Strided`] tensor; see also [`rearrange!`](crate::rearrange).
+impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
+    /// Swaps the last two axes.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![[1, 2, 3]].transpose(), tensor![[1], [2], [3]]);
+    /// ```
+    // Were the result `S::Transposed`, method lookup would fail first, and ignore our message.
+    #[inline]
+    #[must_use]
+    pub fn transpose<R: Shape>(self) -> Tensor<T, R, B, Strided>
+    where
+        S: Transpose<Transposed = R>,
+    {
+        let mut order = [0, 1, 2, 3, 4, 5, 6, 7];
+        order.swap(S::RANK - 2, S::RANK - 1);
+        self.remap().permute(&order[..S::RANK]).finish()
+    }
+
+    /// A view with the last two axes swapped.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let x = tensor![[1, 2], [3, 4]];
+    /// assert_eq!(x.t()[[0, 1]], x[[1, 0]]);
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn t<R: Shape>(&self) -> View<'_, T, R, Strided>
+    where
+        S: Transpose<Transposed = R>,
+    {
+        self.view().transpose()
+    }
+
+    /// Reverses axis `A`.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![[1, 2], [3, 4]].flip::<1>(), tensor![[2, 1], [4, 3]]);
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn flip<const A: isize>(self) -> Tensor<T, S, B, Strided>
+    where
+        S: Axis<A>,
+    {
+        self.remap().flip(S::POSITION).finish()
+    }
+}
+
+// One inherent method for each rank gives a turbofish of varying length.
+macro_rules! permute {
+    ($(#[$doc:meta])* $($D:ident $A:ident)*) => {
+        impl<T: Element, $($D: Dim,)* B: Storage, L: Layout> Tensor<T, ($($D,)*), B, L> {
+            permute!(@method $(#[$doc])* [($($D,)*)] $($A)*);
+        }
+    };
+    (@method $(#[$doc:meta])* [$S:ty] $($A:ident)*) => {
+        /// Reorders the axes: the turbofish lists the old axis that each new one is.
+        $(#[$doc])*
+        #[inline]
+        #[must_use]
+        pub fn permute<$(const $A: isize),*>(self) -> Tensor<T, ($(DimAt<$S, $A>,)*), B, Strided>
+        where
+            $($S: Axis<$A>,)*
+            ($(<$S as Axis<$A>>::At,)*): Distinct,
+        {
+            self.remap().permute(&[$(<$S as Axis<$A>>::POSITION),*]).finish()
+        }
+    };
+}
+permute!(D0 AXIS_0);
+permute!(D0 AXIS_0 D1 AXIS_1);
+permute! {
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let image = Tensor::<u8, Shape![480, 640, 3]>::zeros();
+    /// assert_eq!(image.permute::<2, 0, 1>().sizes(), [3, 480, 640]);
+    /// ```
+    D0 AXIS_0 D1 AXIS_1 D2 AXIS_2
+}
+permute!(D0 AXIS_0 D1 AXIS_1 D2 AXIS_2 D3 AXIS_3);
+permute!(D0 AXIS_0 D1 AXIS_1 D2 AXIS_2 D3 AXIS_3 D4 AXIS_4);
+permute!(D0 AXIS_0 D1 AXIS_1 D2 AXIS_2 D3 AXIS_3 D4 AXIS_4 D5 AXIS_5);
+permute!(D0 AXIS_0 D1 AXIS_1 D2 AXIS_2 D3 AXIS_3 D4 AXIS_4 D5 AXIS_5 D6 AXIS_6);
+permute!(D0 AXIS_0 D1 AXIS_1 D2 AXIS_2 D3 AXIS_3 D4 AXIS_4 D5 AXIS_5 D6 AXIS_6 D7 AXIS_7);
