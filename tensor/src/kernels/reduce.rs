@@ -201,12 +201,16 @@ impl<T: Scalar, F: Fold<T>, U, G: Fn(F::Partial) -> U> WithSimd for Along<'_, T,
                 let partials = &mut partials[..width];
                 for stretch in 0..stretches {
                     partials.fill(F::EMPTY);
-                    for index in stretch * ROWS..len.min((stretch + 1) * ROWS) {
-                        let at = offset + index as isize * stride + (strip * STRIP) as isize;
-                        // SAFETY: the last kept axis is contiguous and readable.
-                        let row = unsafe { slice::from_raw_parts(first.offset(at), width) };
-                        for (partial, &x) in partials.iter_mut().zip(row) {
-                            *partial = F::combine(*partial, F::lift(x, index));
+                    let start = first.wrapping_offset(offset).wrapping_add(strip * STRIP);
+                    let (mut index, end) = (stretch * ROWS, len.min((stretch + 1) * ROWS));
+                    // SAFETY: the rows are below `len`, and the last kept axis is contiguous.
+                    unsafe {
+                        while index + 4 <= end {
+                            fold_rows::<T, F, 4>(partials, start, stride, index);
+                            index += 4;
+                        }
+                        for index in index..end {
+                            fold_rows::<T, F, 1>(partials, start, stride, index);
                         }
                     }
                     // The last stretch takes in all that wait, the others only their partners.
@@ -229,6 +233,27 @@ impl<T: Scalar, F: Fold<T>, U, G: Fn(F::Partial) -> U> WithSimd for Along<'_, T,
                     cell.write(finish(partial));
                 }
             }
+        }
+    }
+}
+
+/// Folds `ROWS` rows, from number `index` on, into `partials`. Taking several at once saves loads
+/// and stores of the partials.
+///
+/// # Safety
+/// Those rows, which lie `stride` apart from `start`, must be readable and as long as `partials`.
+#[inline(always)]
+unsafe fn fold_rows<T: Scalar, F: Fold<T>, const ROWS: usize>(
+    partials: &mut [F::Partial],
+    start: *const T,
+    stride: isize,
+    index: usize,
+) {
+    for (column, partial) in partials.iter_mut().enumerate() {
+        for row in 0..ROWS {
+            // SAFETY: the caller's promise.
+            let x = unsafe { *start.offset((index + row) as isize * stride).add(column) };
+            *partial = F::combine(*partial, F::lift(x, index + row));
         }
     }
 }

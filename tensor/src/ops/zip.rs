@@ -128,13 +128,12 @@ macro_rules! zips {
             $(#[$update])*
             #[inline]
             #[track_caller]
-            pub fn update<U: Scalar, S: Shape, R: Shape>(
+            pub fn update<U: Scalar, S: Absorb<R>, R: Shape>(
                 self,
                 target: &mut Tensor<U, S, impl Writable, impl Layout>,
                 f: impl Fn(U, $($T),*) -> U + Sync,
             ) where
                 ($($X,)*): Operands<($($T,)*), Shape = R>,
-                S: Absorb<R>,
             {
                 let _: S = shape::broadcast_shapes(target.shape(), self.operands.shape());
                 let views = ($(self.operands.$at.as_view(),)*);
