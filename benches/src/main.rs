@@ -1,3 +1,32 @@
-//! Times `tensor` beside its peers.
+//! Times `tensor` beside its peers: `cargo run --release -p benches [filter]`.
 
-fn main() {}
+mod elementwise;
+mod harness;
+mod inputs;
+mod matmul;
+mod outcome;
+mod reduce;
+mod training;
+
+use harness::Suite;
+use std::process::ExitCode;
+
+const TOPICS: &[fn(&mut Suite)] = &[
+    elementwise::rows,
+    reduce::rows,
+    matmul::rows,
+    training::rows,
+];
+
+fn main() -> ExitCode {
+    if cfg!(debug_assertions) {
+        eprintln!("error: timings need an optimised build; add --release");
+        return ExitCode::FAILURE;
+    }
+    let words: Vec<_> = std::env::args_os().skip(1).collect();
+    let mut suite = Suite::new(&words.join(" ".as_ref()).to_string_lossy());
+    for topic in TOPICS {
+        topic(&mut suite);
+    }
+    suite.finish()
+}
