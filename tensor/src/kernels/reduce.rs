@@ -166,7 +166,7 @@ impl<T: Scalar, F: Fold<T>, U, G: Fn(F::Partial) -> U> WithSimd for Along<'_, T,
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
         /// Columns that are folded side by side.
-        const STRIP: usize = 512;
+        const STRIP: usize = 1024;
         /// Rows in one stretch.
         const ROWS: usize = 64;
 
@@ -190,10 +190,14 @@ impl<T: Scalar, F: Fold<T>, U, G: Fn(F::Partial) -> U> WithSimd for Along<'_, T,
 
         let (columns, _) = kept.pop();
         let stretches = len.div_ceil(ROWS);
-        let mut partials = [F::EMPTY; STRIP];
+        let mut room = [MaybeUninit::uninit(); STRIP];
+        let room = &mut room[..columns.min(STRIP)];
+        room.fill(MaybeUninit::new(F::EMPTY));
+        // SAFETY: it has just been filled.
+        let partials = unsafe { &mut *(room as *mut [_] as *mut [F::Partial]) };
         // Like `Pairs`, with a row for each entry. One stretch needs none, and no allocation.
         let levels = (usize::BITS - (stretches - 1).leading_zeros()) as usize;
-        let mut waiting = vec![F::EMPTY; levels * columns.min(STRIP)];
+        let mut waiting = vec![F::EMPTY; levels * partials.len()];
 
         for (output, [offset]) in output.chunks_exact_mut(columns).zip(kept.offsets()) {
             for (strip, output) in output.chunks_mut(STRIP).enumerate() {

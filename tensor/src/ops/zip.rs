@@ -36,23 +36,16 @@ pub struct Zip<V, O> {
     values: PhantomData<V>,
 }
 
-/// A tuple of one to six [`Operand`]s that broadcast together, with the scalar types in the tuple
-/// `V`. The trait is sealed.
+/// A tuple of one to six [`Operand`]s, with the scalar types in the tuple `V`. The trait is sealed.
 #[diagnostic::on_unimplemented(
     message = "`zip` takes a tuple of one to six tensors or scalars, not `{Self}`",
     note = "write `zip((&a, &b))`, or `zip((&a,))` for one"
 )]
-pub trait Operands<V>: Sealed {
-    /// The shape that they all stretch to.
-    type Shape: Shape;
+pub trait Operands<V>: Sealed<V> {}
 
-    #[doc(hidden)]
-    fn shape(&self) -> Self::Shape;
-}
+pub trait Sealed<V> {}
 
-pub trait Sealed {}
-
-/// A list of shapes, as `(First, (Second, ()))`.
+/// A list of shapes that broadcast together, as `(First, (Second, ()))`.
 pub trait Shapes {
     type Output: Shape;
 
@@ -87,20 +80,10 @@ macro_rules! shapes {
 
 macro_rules! zips {
     ($($(#[$map:meta])* map $(#[$update:meta])* update: $($X:ident $T:ident $at:tt)*;)*) => {$(
-        impl<$($X),*> Sealed for ($($X,)*) {}
+        impl<$($T, $X),*> Sealed<($($T,)*)> for ($($X,)*) {}
 
-        impl<$($T: Scalar, $X: Operand<$T>),*> Operands<($($T,)*)> for ($($X,)*)
-        where
-            shapes!($($X $T)*): Shapes,
-        {
-            type Shape = <shapes!($($X $T)*) as Shapes>::Output;
-
-            #[inline(always)]
-            #[track_caller]
-            fn shape(&self) -> Self::Shape {
-                list!($({ self.$at.as_view().shape() })*).broadcast()
-            }
-        }
+        #[diagnostic::do_not_recommend]
+        impl<$($T: Scalar, $X: Operand<$T>),*> Operands<($($T,)*)> for ($($X,)*) {}
 
         impl<$($T: Scalar, $X: Operand<$T>),*> Zip<($($T,)*), ($($X,)*)> {
             /// A new tensor of `f` of the operands' cells.
@@ -114,10 +97,11 @@ macro_rules! zips {
             #[track_caller]
             pub fn map<U: Scalar, S: Shape>(self, f: impl Fn($($T),*) -> U + Sync) -> Tensor<U, S>
             where
-                ($($X,)*): Operands<($($T,)*), Shape = S>,
+                shapes!($($X $T)*): Shapes<Output = S>,
             {
                 let views = ($(self.operands.$at.as_view(),)*);
-                apply::map(self.operands.shape(), views, #[inline(always)] move |values| f($(values.$at),*))
+                let shape = list!($({ views.$at.shape() })*).broadcast();
+                apply::map(shape, views, #[inline(always)] move |values| f($(values.$at),*))
             }
 
             /// Replaces each cell of `target` by `f` of it and of the operands' cells.
@@ -133,10 +117,11 @@ macro_rules! zips {
                 target: &mut Tensor<U, S, impl Writable, impl Layout>,
                 f: impl Fn(U, $($T),*) -> U + Sync,
             ) where
-                ($($X,)*): Operands<($($T,)*), Shape = R>,
+                shapes!($($X $T)*): Shapes<Output = R>,
             {
-                let _: S = shape::broadcast_shapes(target.shape(), self.operands.shape());
                 let views = ($(self.operands.$at.as_view(),)*);
+                let shape = list!($({ views.$at.shape() })*).broadcast();
+                let _: S = shape::broadcast_shapes(target.shape(), shape);
                 apply::update(target.view_mut(), views, #[inline(always)] move |old, values| f(old, $(values.$at),*));
             }
         }
