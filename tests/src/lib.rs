@@ -1,1 +1,5 @@
 //! What the integration tests share.
+
+mod panics;
+
+pub use panics::assert_panics;

@@ -129,7 +129,7 @@ impl Plan<'_> {
             }
             [name] => {
                 let variable = self.variable(name);
-                quote!(let #variable = #krate::__private::quotient(#axis, #krate::__private::product(#parts));)
+                quote!(let #variable = #krate::__private::quotient((#axis, #krate::__private::product(#parts)));)
             }
             [first, second, ..] => {
                 let message = format!(

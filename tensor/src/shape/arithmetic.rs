@@ -5,7 +5,7 @@
 //! traits, before it reaches typenum's binary types.
 
 use super::dim::Length;
-use super::{Axis, Const, Dim, Dyn, Join, Joined, One, Shape, With};
+use super::{Axis, Const, Dim, Dyn, Join, Joined, One, SameOtherAxes, Shape, With};
 use std::ops::{Add, Mul, Sub};
 use typenum::{B0, B1, Diff, PartialDiv, PartialQuot, Prod, Sum, U1, UInt, UTerm};
 
@@ -39,12 +39,12 @@ tensor_derive::__length_table!(table);
 type Number<D> = <D as ToNumber>::Number;
 
 macro_rules! operation {
-    ($(#[$doc:meta])* $Trait:ident by $Op:ident, $Result:ident; $message:literal, $note:literal) => {
+    ($(#[$doc:meta])* $Trait:ident by $Op:ident, $Result:ident; $message:literal, $label:literal, $note:literal) => {
         $(#[$doc])*
         ///
         /// If either is a run-time length, so is the result. Static lengths must be
         /// [in the table](crate::manual::shapes#computed-lengths).
-        #[diagnostic::on_unimplemented(message = $message, note = $note)]
+        #[diagnostic::on_unimplemented(message = $message, label = $label, note = $note)]
         pub trait $Trait<D>: Length {
             /// The result.
             type Output: Dim;
@@ -84,25 +84,29 @@ operation! {
     /// The dimension plus `D`.
     DimAdd by Add, Sum;
     "cannot infer the length `{Self}` plus `{D}`",
-    "lengths up to 1024 and round ones are inferred; state any other with `concat_to::<AXIS, LENGTH>`"
+    "only lengths up to 1024, and round ones, are inferred",
+    "state the length with `concat_to::<AXIS, LENGTH>`"
 }
 operation! {
     /// The dimension minus `D`.
     DimSub by Sub, Diff;
     "cannot start at `{D}` in an axis of `{Self}`",
-    "the start must be within the axis; if it is, and the axis is longer than 1024, state the end too"
+    "the start must be within the axis",
+    "if it is, and the axis is longer than 1024, state the end too"
 }
 operation! {
     /// The dimension times `D`.
     DimMul by Mul, Prod;
     "cannot infer the length `{Self}` times `{D}`",
-    "lengths up to 1024 and round ones are inferred; state any other with `reshape!`"
+    "only lengths up to 1024, and round ones, are inferred",
+    "state the length with `reshape!`"
 }
 operation! {
     /// The dimension divided by `D`, with nothing left over.
     DimDiv by PartialDiv, PartialQuot;
     "cannot split an axis of `{Self}` by `{D}`",
-    "the length must divide evenly; if it does, and is above 1024, state the length of every part"
+    "the length must divide evenly",
+    "if it does, and is above 1024, state the length of every part"
 }
 
 /// The dimension `A` plus `B`.
@@ -111,6 +115,33 @@ pub type DimSum<A, B> = <A as DimAdd<B>>::Output;
 pub type DimProd<A, B> = <A as DimMul<B>>::Output;
 /// The dimension `A` divided by `B`.
 pub type DimQuot<A, B> = <A as DimDiv<B>>::Output;
+
+/// `R` can be appended to the shape along axis `A`, and the new length be inferred.
+#[diagnostic::on_unimplemented(
+    message = "cannot join `{Self}` and `{R}` along axis {A}",
+    label = "both must have that axis, and be equal on all others"
+)]
+pub trait Concatenate<const A: isize, R>: Axis<A> {
+    /// The shape of both together.
+    type Concatenated: Shape;
+}
+
+impl<const A: isize, S, R> Concatenate<A, R> for S
+where
+    S: SameOtherAxes<A, R, Other: AddedTo<S::Dim>>,
+{
+    type Concatenated = S::With<<S::Other as AddedTo<S::Dim>>::Sum>;
+}
+
+/// `DimAdd` turned round. It waits for the argument's type, which rustc would otherwise guess to
+/// be `Dyn` whenever the first length is not in the table.
+pub trait AddedTo<D> {
+    type Sum: Dim;
+}
+
+impl<A: DimAdd<B>, B> AddedTo<A> for B {
+    type Sum = A::Output;
+}
 
 /// Axis `A` of the shape can be merged with the next one.
 #[diagnostic::on_unimplemented(
@@ -135,17 +166,20 @@ where
 /// The number of cells in the shape can be inferred.
 #[diagnostic::on_unimplemented(
     message = "cannot infer the number of elements in the shape `{Self}`",
-    note = "lengths up to 1024 and round ones are inferred; state any other with `reshape!`"
+    label = "only lengths up to 1024, and round ones, are inferred",
+    note = "state the length with `reshape!`"
 )]
 pub trait Flatten: Shape {
     /// That number, which is a run-time one if any length is.
     type Count: Dim;
 }
 
+#[diagnostic::do_not_recommend]
 impl Flatten for () {
     type Count = Const<1>;
 }
 
+#[diagnostic::do_not_recommend]
 impl<D: Dim> Flatten for (D,) {
     type Count = D;
 }

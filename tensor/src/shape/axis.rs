@@ -1,7 +1,8 @@
 //! Picking, replacing, inserting and removing axes.
 
+use super::permutation::At;
 use super::tuple::{Same, rank};
-use super::{At, Broadcast, Const, Dim, Layout, One, Shape, Strided, ranks};
+use super::{Broadcast, Const, Dim, Layout, One, Shape, Strided, ranks};
 
 /// The shape has an axis `A`. Negative axes count from the end.
 ///

@@ -13,12 +13,14 @@ mod layout;
 mod macros;
 mod matmul;
 mod nested;
-mod permutation;
+pub(crate) mod permutation;
 pub(crate) mod rule;
 mod text;
 mod tuple;
 
-pub use arithmetic::{DimAdd, DimDiv, DimMul, DimProd, DimQuot, DimSub, DimSum, Flatten, Merge};
+pub use arithmetic::{
+    Concatenate, DimAdd, DimDiv, DimMul, DimProd, DimQuot, DimSub, DimSum, Flatten, Merge,
+};
 pub use axis::{
     Axis, Cut, DimAt, Insert, Inserted, Join, Joined, Splice, Spliced, Transpose, With, Without,
 };
@@ -35,7 +37,6 @@ pub use tuple::{Reshape, Shape};
 pub(crate) use broadcast::{broadcast_shapes, stretch_strides};
 pub(crate) use dim::Name;
 pub(crate) use error::Pattern;
-pub(crate) use layout::{Arrangement, dense_strides, is_dense};
+pub(crate) use layout::{Arrangement, is_dense};
 pub(crate) use nested::Depth;
-pub(crate) use permutation::{At, Distinct};
 pub(crate) use tuple::{Dims, MAX_RANK, checked_count, count, fit, from_sizes, least_sizes, ranks};

@@ -4,7 +4,7 @@
 use super::{Operand, Tensor, View, operand::Sealed};
 use crate::element::{Element, Tree};
 use crate::shape::rule::{AddsUp, Rule};
-use crate::shape::{self, Arrangement, Const, Dense, Dim, DimAdd, DimSum, Dyn, Insert, Inserted};
+use crate::shape::{self, Arrangement, Concatenate, Const, Dense, Dim, Dyn, Insert, Inserted};
 use crate::shape::{Layout, SameOtherAxes, Shape};
 use crate::storage::Storage;
 
@@ -24,9 +24,9 @@ pub trait Concat<T: Element, S: Shape, R: Operand<T>>: Sealed {
     /// assert_eq!(x, tensor![[1, 2], [3, 4], [5, 6]]);
     /// ```
     #[must_use]
-    fn concat<const A: isize>(&self, other: R) -> Tensor<T, S::With<DimSum<S::Dim, S::Other>>>
+    fn concat<const A: isize>(&self, other: R) -> Tensor<T, S::Concatenated>
     where
-        S: SameOtherAxes<A, R::Shape, Dim: DimAdd<S::Other>>;
+        S: Concatenate<A, R::Shape>;
 
     /// [`concat`](Self::concat) with the length stated, which works at any size.
     ///
@@ -50,9 +50,9 @@ impl<T: Element, S: Shape, B: Storage, L: Layout, R: Operand<T>> Concat<T, S, R>
     for Tensor<T, S, B, L>
 {
     #[track_caller]
-    fn concat<const A: isize>(&self, other: R) -> Tensor<T, S::With<DimSum<S::Dim, S::Other>>>
+    fn concat<const A: isize>(&self, other: R) -> Tensor<T, S::Concatenated>
     where
-        S: SameOtherAxes<A, R::Shape, Dim: DimAdd<S::Other>>,
+        S: Concatenate<A, R::Shape>,
     {
         concat(self.view(), other.as_view(), S::POSITION)
     }

@@ -90,8 +90,9 @@ pub fn product<S: Flatten<Count = D>, D: Dim>(parts: S) -> D {
 }
 
 /// What is left of an axis when `parts` are split off. `split` refuses a remainder.
+// One argument, so that rustc learns both types at once and guesses neither.
 #[inline(always)]
-pub fn quotient<D: DimDiv<P, Output = Q> + Dim, P: Dim, Q: Dim>(whole: D, parts: P) -> Q {
+pub fn quotient<D: DimDiv<P, Output = Q> + Dim, P: Dim, Q: Dim>((whole, parts): (D, P)) -> Q {
     shape::from_sizes::<(Q,)>(&[whole.size().checked_div(parts.size()).unwrap_or(0)]).0
 }
 

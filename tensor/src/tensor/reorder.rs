@@ -2,7 +2,8 @@
 
 use super::{Tensor, View};
 use crate::element::Element;
-use crate::shape::{Axis, Dim, DimAt, Distinct, Layout, Shape, Strided, Transpose};
+use crate::shape::permutation as axes;
+use crate::shape::{Axis, Dim, Layout, Shape, Strided, Transpose};
 use crate::storage::Storage;
 
 /// # Reordering
@@ -61,38 +62,33 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
 
 // One inherent method for each rank gives a turbofish of varying length.
 macro_rules! permute {
-    ($(#[$doc:meta])* $($D:ident $A:ident)*) => {
+    ($Trait:ident: $($D:ident $AXIS:ident),*) => {
         impl<T: Element, $($D: Dim,)* B: Storage, L: Layout> Tensor<T, ($($D,)*), B, L> {
-            permute!(@method $(#[$doc])* [($($D,)*)] $($A)*);
-        }
-    };
-    (@method $(#[$doc:meta])* [$S:ty] $($A:ident)*) => {
-        /// Reorders the axes: the turbofish lists the old axis that each new one is.
-        $(#[$doc])*
-        #[inline]
-        #[must_use]
-        pub fn permute<$(const $A: isize),*>(self) -> Tensor<T, ($(DimAt<$S, $A>,)*), B, Strided>
-        where
-            $($S: Axis<$A>,)*
-            ($(<$S as Axis<$A>>::At,)*): Distinct,
-        {
-            self.remap().permute(&[$(<$S as Axis<$A>>::POSITION),*]).finish()
+            /// Reorders the axes: the turbofish lists the old axis that each new one is.
+            ///
+            /// ```
+            /// # use tensor::prelude::*;
+            /// let image = Tensor::<u8, Shape![480, 640, 3]>::zeros();
+            /// assert_eq!(image.permute::<2, 0, 1>().sizes(), [3, 480, 640]);
+            /// ```
+            #[inline]
+            #[must_use]
+            pub fn permute<$(const $AXIS: isize),*>(
+                self,
+            ) -> Tensor<T, <($($D,)*) as axes::$Trait<$($AXIS),*>>::Permuted, B, Strided>
+            where
+                ($($D,)*): axes::$Trait<$($AXIS),*>,
+            {
+                self.remap().permute(<($($D,)*) as axes::$Trait<$($AXIS),*>>::ORDER).finish()
+            }
         }
     };
 }
-permute!(D0 AXIS_0);
-permute!(D0 AXIS_0 D1 AXIS_1);
-permute! {
-    ///
-    /// ```
-    /// # use tensor::prelude::*;
-    /// let image = Tensor::<u8, Shape![480, 640, 3]>::zeros();
-    /// assert_eq!(image.permute::<2, 0, 1>().sizes(), [3, 480, 640]);
-    /// ```
-    D0 AXIS_0 D1 AXIS_1 D2 AXIS_2
-}
-permute!(D0 AXIS_0 D1 AXIS_1 D2 AXIS_2 D3 AXIS_3);
-permute!(D0 AXIS_0 D1 AXIS_1 D2 AXIS_2 D3 AXIS_3 D4 AXIS_4);
-permute!(D0 AXIS_0 D1 AXIS_1 D2 AXIS_2 D3 AXIS_3 D4 AXIS_4 D5 AXIS_5);
-permute!(D0 AXIS_0 D1 AXIS_1 D2 AXIS_2 D3 AXIS_3 D4 AXIS_4 D5 AXIS_5 D6 AXIS_6);
-permute!(D0 AXIS_0 D1 AXIS_1 D2 AXIS_2 D3 AXIS_3 D4 AXIS_4 D5 AXIS_5 D6 AXIS_6 D7 AXIS_7);
+permute!(Permute1: D0 AXIS_0);
+permute!(Permute2: D0 AXIS_0, D1 AXIS_1);
+permute!(Permute3: D0 AXIS_0, D1 AXIS_1, D2 AXIS_2);
+permute!(Permute4: D0 AXIS_0, D1 AXIS_1, D2 AXIS_2, D3 AXIS_3);
+permute!(Permute5: D0 AXIS_0, D1 AXIS_1, D2 AXIS_2, D3 AXIS_3, D4 AXIS_4);
+permute!(Permute6: D0 AXIS_0, D1 AXIS_1, D2 AXIS_2, D3 AXIS_3, D4 AXIS_4, D5 AXIS_5);
+permute!(Permute7: D0 AXIS_0, D1 AXIS_1, D2 AXIS_2, D3 AXIS_3, D4 AXIS_4, D5 AXIS_5, D6 AXIS_6);
+permute!(Permute8: D0 AXIS_0, D1 AXIS_1, D2 AXIS_2, D3 AXIS_3, D4 AXIS_4, D5 AXIS_5, D6 AXIS_6, D7 AXIS_7);

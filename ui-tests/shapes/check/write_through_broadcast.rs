@@ -1,0 +1,7 @@
+use tensor::prelude::*;
+
+fn main() {
+    let x = Tensor::<f32, Shape![3]>::zeros();
+    let mut y = x.broadcast_to(shape![2, 3]);
+    y.set([0, 0], 1.0);
+}

@@ -1,0 +1,6 @@
+use tensor::prelude::*;
+
+fn main() {
+    let x = Tensor::<f32, Shape![3]>::zeros();
+    let _ = x.unsqueeze::<0>().transpose();
+}
