@@ -21,10 +21,7 @@ use std::marker::PhantomData;
 /// assert_eq!(y, tensor![[2.5, 0.0], [6.5, 4.5]]);
 /// ```
 #[inline]
-pub fn zip<V, O: Operands<V>>(operands: O) -> Zip<V, O>
-where
-    O::Shapes: Shapes,
-{
+pub fn zip<V, O: Operands<V>>(operands: O) -> Zip<V, O> {
     Zip {
         operands,
         values: PhantomData,
@@ -44,10 +41,7 @@ pub struct Zip<V, O> {
     message = "`zip` takes a tuple of one to six tensors or scalars, not `{Self}`",
     note = "write `zip((&a, &b))`, or `zip((&a,))` for one"
 )]
-pub trait Operands<V>: Sealed<V> {
-    #[doc(hidden)]
-    type Shapes;
-}
+pub trait Operands<V>: Sealed<V> {}
 
 pub trait Sealed<V> {}
 
@@ -89,9 +83,7 @@ macro_rules! zips {
         impl<$($T, $X),*> Sealed<($($T,)*)> for ($($X,)*) {}
 
         #[diagnostic::do_not_recommend]
-        impl<$($T: Scalar, $X: Operand<$T>),*> Operands<($($T,)*)> for ($($X,)*) {
-            type Shapes = shapes!($($X $T)*);
-        }
+        impl<$($T: Scalar, $X: Operand<$T>),*> Operands<($($T,)*)> for ($($X,)*) {}
 
         impl<$($T: Scalar, $X: Operand<$T>),*> Zip<($($T,)*), ($($X,)*)> {
             /// A new tensor of `f` of the operands' cells.
