@@ -1,0 +1,8 @@
+//! `#[derive(Element)]` and `#[derive(Data)]`.
+#![forbid(unsafe_code)]
+#![deny(warnings)]
+
+mod data;
+mod element;
+mod fields;
+mod hygiene;
