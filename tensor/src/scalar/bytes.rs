@@ -2,14 +2,6 @@
 #![allow(unsafe_code)]
 
 use super::Scalar;
-use std::slice;
-
-/// The bytes of `values`, in the host's order.
-#[inline]
-pub(crate) fn as_bytes<T: Scalar>(values: &[T]) -> &[u8] {
-    // SAFETY: scalars have no padding, so each byte is initialised.
-    unsafe { slice::from_raw_parts(values.as_ptr().cast(), size_of_val(values)) }
-}
 
 /// `values`, if `T` is `U`. The test is a constant, so generic code can branch on it for free.
 #[inline(always)]

@@ -8,7 +8,7 @@ mod elementary;
 mod scalar_type;
 
 pub(crate) use arithmetic::{Arithmetic, Elementary, is_nan};
-pub(crate) use bytes::{as_bytes, cast_slice, cast_slice_mut};
+pub(crate) use bytes::{cast_slice, cast_slice_mut};
 pub(crate) use cast::{Cast, cast};
 pub use class::{Float, Integer, Number, Scalar};
 pub use scalar_type::ScalarType;
