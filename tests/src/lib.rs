@@ -3,3 +3,18 @@
 mod panics;
 
 pub use panics::assert_panics;
+
+/// Makes the Rust samples in each Markdown page doctests.
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {$(
+        #[cfg(doctest)]
+        #[doc = include_str!(concat!("../../", $path))]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    readme: "README.md",
+    performance: "docs/performance.md",
+    shapes: "docs/shapes.md",
+}

@@ -1,12 +1,29 @@
 //! `+`, `-`, `*`, `/`, their assigning forms, and negation.
 
 use super::apply::{assign, binary, unary};
-use crate::scalar::Number;
+use crate::scalar::{Number, Scalar};
 use crate::shape::{Absorb, Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::{Storage, Writable};
-use crate::tensor::{Operand, Tensor};
+use crate::tensor::{Operand, Tensor, ViewMut};
 use half::{bf16, f16};
 use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
+
+/// `B: Writable`, as a bound on the right operand. As a bound on `B` it would hide the operator
+/// from read-only tensors, and rustc would say only that, without `Writable`'s remedy.
+pub trait WrittenTo<B: Storage> {
+    fn target<T: Scalar, S: Shape, L: Layout>(
+        tensor: &mut Tensor<T, S, B, L>,
+    ) -> ViewMut<'_, T, S, L>;
+}
+
+impl<R, B: Writable> WrittenTo<B> for R {
+    #[inline(always)]
+    fn target<T: Scalar, S: Shape, L: Layout>(
+        tensor: &mut Tensor<T, S, B, L>,
+    ) -> ViewMut<'_, T, S, L> {
+        tensor.view_mut()
+    }
+}
 
 macro_rules! operators {
     ($($(#[$doc:meta])* $Op:ident $op:ident, $Assign:ident $assign:ident: $f:ident;)*) => {$(
@@ -14,14 +31,15 @@ macro_rules! operators {
         operators!(@tensor $Op $op $f, &Tensor<T, S, B, L>);
         operators!(@scalars $Op $op $f, i8 i16 i32 i64 u8 u16 u32 u64 f16 bf16 f32 f64);
 
-        impl<T: Number, S: Shape, B: Writable, L: Layout, R: Operand<T>> $Assign<R> for Tensor<T, S, B, L>
+        impl<T: Number, S: Shape, B: Storage, L: Layout, R: Operand<T>> $Assign<R> for Tensor<T, S, B, L>
         where
             S: Absorb<R::Shape>,
+            R: WrittenTo<B>,
         {
             #[inline]
             #[track_caller]
             fn $assign(&mut self, other: R) {
-                assign(self.view_mut(), other, T::$f);
+                assign(R::target(self), other, T::$f);
             }
         }
     )*};

@@ -1,0 +1,66 @@
+//! Runs the corrected twin of each shape mistake. One program builds far faster than one each.
+
+macro_rules! twins {
+    ($($name:ident)*) => {
+        $(mod $name {
+            include!(concat!("../shapes/corrected/", stringify!($name), ".rs"));
+
+            #[test]
+            fn compiles_and_runs() {
+                main();
+            }
+        })*
+
+        #[test]
+        fn each_mistake_has_a_twin() {
+            let mistakes = ui_tests::files(ui_tests::SHAPE_MISTAKES, "rs");
+            assert_eq!(Vec::from_iter(mistakes.keys()), [$(stringify!($name)),*]);
+        }
+    };
+}
+
+twins! {
+    add_assign_larger
+    add_assign_through_broadcast
+    add_cannot_broadcast
+    add_other_element_type
+    add_unequal_shapes
+    axis_out_of_range
+    broadcast_to_other_length
+    chunks_of_zero
+    concat_other_axes_differ
+    concat_past_the_table
+    concat_to_wrong_length
+    flatten_past_the_table
+    matmul_batches
+    matmul_inner_lengths
+    merge_last_axis
+    narrow_too_long
+    permute_axis_out_of_range
+    permute_repeats_axis
+    permute_too_few_axes
+    ragged_literal
+    rearrange_does_not_divide
+    rearrange_drops_axis
+    rearrange_stated_lengths
+    rearrange_unstated_length
+    rearrange_wrong_rank
+    reshape_count
+    reshape_count_beside_run_time_axis
+    reshape_loses_run_time_axis
+    reshape_method_count
+    reshape_strided
+    run_time_names_mixed_up
+    slice_index_out_of_bounds
+    slice_out_of_bounds
+    slice_start_out_of_bounds
+    slice_too_many_axes
+    split_axis_product
+    squeeze_long_axis
+    transpose_vector
+    unsqueeze_out_of_range
+    write_through_broadcast
+    wrong_number_of_indices
+    wrong_number_of_indices_in_brackets
+    zeros_without_length
+}
