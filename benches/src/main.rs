@@ -1,5 +1,6 @@
 //! Times `tensor` beside its peers: `cargo run --release -p benches [filter]`.
 
+mod copy;
 mod elementwise;
 mod harness;
 mod inputs;
@@ -14,6 +15,7 @@ use std::process::ExitCode;
 const TOPICS: &[fn(&mut Suite)] = &[
     elementwise::rows,
     reduce::rows,
+    copy::rows,
     matmul::rows,
     training::rows,
 ];

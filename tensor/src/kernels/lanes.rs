@@ -116,3 +116,15 @@ lanes! {
     F64s, f64, f64s, splat_f64s, add_f64s, mul_add_e_f64s, max_f64s,
     equal_f64s, select_f64s, reduce_sum_f64s, reduce_max_f64s
 }
+
+#[inline(always)]
+pub(super) fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch is only a hint, whatever the address.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}

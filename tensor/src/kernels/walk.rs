@@ -1,7 +1,7 @@
 //! Row-major order over several strided operands at once.
 
 /// A tensor's eight axes, and one for the scalars within a cell.
-const MAX_AXES: usize = 9;
+pub(super) const MAX_AXES: usize = 9;
 
 /// One axis of a walk: its length, and each operand's stride along it.
 pub(crate) type Step<const N: usize> = (usize, [isize; N]);

@@ -4,6 +4,7 @@
 use super::tile::{self, ROWS, Strip};
 use super::{Matrix, Product, pack};
 use crate::kernels::dispatch::dispatch;
+use crate::kernels::lanes::prefetch;
 use crate::kernels::lanes::{Lanes, Native};
 use pulp::{Simd, WithSimd};
 use std::mem::MaybeUninit;
@@ -222,16 +223,4 @@ unsafe fn run_padded<T: Native, S: Simd>(simd: S, strip: Strip<T, true>) {
             }
         }
     }
-}
-
-#[inline(always)]
-fn prefetch<T>(address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch is only a hint, whatever the address.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(address.cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
 }

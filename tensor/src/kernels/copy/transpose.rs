@@ -1,0 +1,102 @@
+//! The transpose of a plane, through registers and a tile that stays in the first-level cache.
+//!
+//! Rows a power of two apart compete for a few cache sets. The tile lets each side finish with a
+//! few whole lines at a time, whatever its stride.
+
+use super::plane::{Plane, pieces};
+use super::register::Register;
+use crate::kernels::lanes::prefetch;
+use std::mem::MaybeUninit;
+
+/// The bytes in one row of a tile.
+const PITCH: usize = 256;
+/// The rows of a tile.
+const ROWS: usize = 64;
+const LINE: usize = 64;
+
+#[repr(align(64))]
+struct Tile(MaybeUninit<[[u8; PITCH]; ROWS]>);
+
+/// A block that would overhang an edge moves back instead, and writes some cells a second time.
+///
+/// # Safety
+///
+/// As for [`Plane`] and [`Register`]. The destination is contiguous along the rows, which fill an
+/// `R`. The source is contiguous across them, for 16 bytes or more.
+#[inline(always)]
+pub(super) unsafe fn transpose<R: Register, T>(plane: Plane) {
+    let cell = size_of::<T>();
+    let (height, width) = (16 / cell, size_of::<R>() / cell);
+    let mut tile = Tile(MaybeUninit::uninit());
+    let tile = tile.0.as_mut_ptr().cast::<u8>();
+    for rows in pieces(plane.across.len, ROWS) {
+        let top = rows.start.min(rows.end - height);
+        let tall = rows.end - top;
+        for cells in pieces(plane.along.len, PITCH / cell) {
+            let left = cells.start.min(cells.end - width);
+            let wide = cells.end - left;
+            let next = if cells.end < plane.along.len {
+                (top, cells.end)
+            } else {
+                (rows.end, 0)
+            };
+            for at in starts(wide, width) {
+                for at in at..at + width {
+                    let (_, from) = plane.at(next.0, next.1 + at);
+                    (0..ROWS * cell / LINE)
+                        .for_each(|line| prefetch(from.wrapping_add(line * LINE)));
+                }
+                for row in starts(tall, height) {
+                    let (_, from) = plane.at(top + row, left + at);
+                    // SAFETY: the block lies within both the plane and the tile.
+                    unsafe {
+                        block::<R, T>(tile.add(row * PITCH + at * cell), from, plane.along.from)
+                    }
+                }
+            }
+            for row in 0..tall {
+                let (ahead, _) = plane.at(next.0 + row, next.1);
+                (0..PITCH / LINE).for_each(|line| prefetch(ahead.wrapping_add(line * LINE)));
+                let (to, _) = plane.at(top + row, left);
+                for at in starts(wide * cell, size_of::<R>()) {
+                    // SAFETY: the blocks filled `wide` cells of this row, and the plane has them.
+                    unsafe {
+                        let value = tile.add(row * PITCH + at).cast::<R>().read_unaligned();
+                        to.add(at).cast::<R>().write_unaligned(value);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Where blocks of `size` start, to cover `0..len` and no more. `len` is at least `size`.
+#[inline(always)]
+fn starts(len: usize, size: usize) -> impl Iterator<Item = usize> {
+    (0..len.div_ceil(size)).map(move |block| (block * size).min(len - size))
+}
+
+/// Reads 16 bytes for each cell of an `R`, `stride` apart, and writes them as rows of a tile.
+#[inline(always)]
+unsafe fn block<R: Register, T>(to: *mut u8, from: *const u8, stride: isize) {
+    let side = 16 / size_of::<T>();
+    // SAFETY: the caller vouches for the level and for the memory on both sides.
+    unsafe {
+        let gap = side as isize * stride;
+        let mut rows = [R::read_lanes(from, gap); 16];
+        for (at, row) in rows[..side].iter_mut().enumerate() {
+            *row = R::read_lanes(from.offset(at as isize * stride), gap);
+        }
+        // Each perfect shuffle trades one bit of a cell's row for one of its column.
+        for _ in 0..side.ilog2() {
+            let before = rows;
+            for at in 0..side / 2 {
+                [rows[2 * at], rows[2 * at + 1]] =
+                    before[at].zip(before[at + side / 2], size_of::<T>());
+            }
+        }
+        for (at, &row) in rows[..side].iter().enumerate() {
+            to.add(at * PITCH).cast::<R>().write_unaligned(row);
+        }
+    }
+}
