@@ -1,6 +1,8 @@
 //! What the integration tests share.
 
 mod panics;
+#[cfg(doctest)]
+mod refused;
 
 pub use panics::assert_panics;
 

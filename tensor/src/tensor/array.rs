@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::nested::arrays;
-use super::operand::Sealed;
+use super::operand::{Sealed, SealedFor};
 use super::{Operand, Tensor, View, ViewMut, make::advance};
 use crate::scalar::Scalar;
 use crate::shape::{Const, Dense, Dim, Layout, StaticShape, ranks};
@@ -225,6 +225,7 @@ impl<T: Scalar, S: StaticShape> IndexMut<S::Index> for Array<T, S> {
 macro_rules! operands {
     ($($type:ty),*) => {$(
         impl<T: Scalar, S: StaticShape> Sealed for $type {}
+        impl<T: Scalar, S: StaticShape> SealedFor<T> for $type {}
 
         #[diagnostic::do_not_recommend]
         impl<T: Scalar, S: StaticShape> Operand<T> for $type {

@@ -9,7 +9,7 @@ use crate::storage::{Mut, Ref, Storage, Writable};
 /// An [`Element`] with fields. `#[derive(Element)]` implements it for structs.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no fields",
-    note = "tuples and structs with `#[derive(Element)]` have fields; `unnest` takes an array apart"
+    note = "only structs with `#[derive(Element)]` have fields; `unnest` takes an array apart"
 )]
 pub trait Record: Element {
     /// The same struct with a tensor in place of each field.

@@ -164,7 +164,8 @@ fn stack<T: Element, R: Operand<T>, O: Shape>(parts: &[R], axis: usize) -> Tenso
     let write = |to| {
         for (index, part) in parts.iter().enumerate() {
             let to = T::Leaves::offset(to, step.wrapping_mul(index as isize));
-            // SAFETY: the part has the shape of the result's cells at this index of the axis.
+            // SAFETY: `Operand` is sealed, so this is the view that was checked above. It has the
+            // shape of the result's cells at this index of the axis.
             unsafe { part.as_view().copy_to(to, strides) }
         }
     };

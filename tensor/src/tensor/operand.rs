@@ -11,7 +11,7 @@ use crate::storage::Storage;
     message = "expected a tensor or scalar of `{T}`, found `{Self}`",
     note = "element types never convert by themselves: `astype` converts a tensor"
 )]
-pub trait Operand<T: Element>: Sealed + Sized {
+pub trait Operand<T: Element>: SealedFor<T> + Sized {
     /// Its shape.
     type Shape: Shape;
 
@@ -34,6 +34,14 @@ pub trait Sealed {}
 impl<T: Scalar> Sealed for T {}
 impl<T: Element, S: Shape, B: Storage, L: Layout> Sealed for Tensor<T, S, B, L> {}
 impl<T: Element, S: Shape, B: Storage, L: Layout> Sealed for &Tensor<T, S, B, L> {}
+
+/// `Sealed` alone would let a user implement `Operand<Theirs>` for any of those types. Unsafe code
+/// relies on `as_view` giving the same view each time.
+pub trait SealedFor<T>: Sealed {}
+
+impl<T: Scalar> SealedFor<T> for T {}
+impl<T: Element, S: Shape, B: Storage, L: Layout> SealedFor<T> for Tensor<T, S, B, L> {}
+impl<T: Element, S: Shape, B: Storage, L: Layout> SealedFor<T> for &Tensor<T, S, B, L> {}
 
 #[diagnostic::do_not_recommend]
 impl<T: Scalar> Operand<T> for T {
