@@ -7,7 +7,7 @@ mod leaves;
 pub(crate) use description::{Axis, Field, Kind};
 pub use description::{Type, Variant};
 pub use leaves::Leaves;
-pub(crate) use leaves::{ColumnType, Tree};
+pub(crate) use leaves::Tree;
 
 /// One pointer for each column of a tensor of `T`.
 pub(crate) type Pointers<T> = <<T as Element>::Leaves as Tree>::Pointers;

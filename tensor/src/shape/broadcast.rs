@@ -114,6 +114,7 @@ fn broadcast_sizes(
     let (mut sizes, mut agree) = ([1; MAX_RANK], true);
     let (left_start, right_start) = (MAX_RANK - left.0.len(), MAX_RANK - right.0.len());
     sizes[left_start..].copy_from_slice(left.0);
+    #[expect(clippy::needless_range_loop, reason = "`axis` indexes four arrays")]
     for axis in right_start..MAX_RANK {
         if !right.1[axis - right_start] {
             let size = right.0[axis - right_start];

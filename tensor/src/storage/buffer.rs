@@ -65,6 +65,7 @@ impl<T: Scalar> Buffer<T> {
     }
 
     #[inline]
+    #[allow(dead_code, reason = "no reader fills a column this way yet")]
     pub(crate) fn push(&mut self, value: T) {
         self.extend_from_slice(&[value]);
     }
@@ -82,6 +83,7 @@ impl<T: Scalar> Buffer<T> {
     }
 
     /// Appends `more` zeros, and gives them for overwriting.
+    #[allow(dead_code, reason = "no reader fills a column this way yet")]
     pub(crate) fn extend_zeroed(&mut self, more: usize) -> &mut [T] {
         self.reserve(more);
         let old = self.len;
