@@ -43,7 +43,7 @@ macro_rules! operation {
         $(#[$doc])*
         ///
         /// If either is a run-time length, so is the result. Static lengths must be
-        /// [in the table](crate::manual::shapes#computed-lengths).
+        /// up to 1024, or round: the manual has the table.
         #[diagnostic::on_unimplemented(message = $message, label = $label, note = $note)]
         pub trait $Trait<D>: Length {
             /// The result.
