@@ -1,6 +1,6 @@
 //! Turns Futhark's leaves into a value. Each leaf has already been admitted to its slot.
 
-use super::layout::{Constructor, Form, Layout, Part};
+use super::layout::{Constructor, Form, Layout, Part, Sum};
 use super::leaf::{Incoming, byte_len};
 use super::select::copy_tagged;
 use crate::data::{
@@ -45,12 +45,11 @@ impl Decoder {
             Form::Record(parts) => Content::Record(each_field(parts, leaves, |layout, leaves| {
                 self.value(layout, leaves)
             })?),
-            Form::Sum(constructors) => {
-                let tag = if constructors.len() > 1 {
-                    leaves[0].bytes[0]
-                } else {
-                    0
-                };
+            Form::Sum(Sum {
+                tagged,
+                constructors,
+            }) => {
+                let tag = if *tagged { leaves[0].bytes[0] } else { 0 };
                 check_tags(&[tag], constructors, &[])?;
                 let Constructor { part, places } = &constructors[usize::from(tag)];
                 let mut slots: Vec<_> = leaves.into_iter().map(Some).collect();
@@ -93,19 +92,22 @@ impl Decoder {
                 })?;
                 Ok(fields.into_iter().flatten().collect())
             }
-            Form::Sum(constructors) => self.sums(constructors, sizes, &leaves),
+            Form::Sum(sum) => self.sums(sum, sizes, &leaves),
             Form::List(..) | Form::AnyArray => not_of_its_type(),
         }
     }
 
     fn sums(
         &mut self,
-        constructors: &[Constructor],
+        Sum {
+            tagged,
+            constructors,
+        }: &Sum,
         sizes: &[usize],
         leaves: &[Incoming],
     ) -> Columns {
         let implied;
-        let tags = if constructors.len() > 1 {
+        let tags = if *tagged {
             &leaves[0].bytes
         } else {
             implied = Buffer::zeroed(self.afford(sizes, leaves)?);

@@ -1,6 +1,6 @@
 //! Turns a value into Futhark's leaves.
 
-use super::layout::{Constructor, Form, Layout, Part, Slot, storable};
+use super::layout::{Constructor, Form, Layout, Part, Slot, Sum, storable};
 use super::leaf::{Outgoing, Piece};
 use super::select::copy_tagged;
 use crate::data::{Cells, Content, DataError, Lengths, Node, not_of_its_type, within};
@@ -50,8 +50,8 @@ fn value<'a>(layout: &Layout, node: Node<'a>, lengths: &Lengths) -> Leaves<'a> {
             }
             Ok(leaves)
         }
-        (Form::Sum(constructors), Content::Variant(index, payload)) => {
-            variant(&layout.slots, constructors, index, *payload, lengths)
+        (Form::Sum(sum), Content::Variant(index, payload)) => {
+            variant(&layout.slots, sum, index, *payload, lengths)
         }
         (Form::List(_, item), Content::List(items)) => list(item, items, lengths),
         _ => not_of_its_type(),
@@ -70,14 +70,17 @@ fn blanks<'a>(slots: &[Slot], outer: &[usize], lengths: &Lengths) -> Leaves<'a> 
 
 fn variant<'a>(
     slots: &[Slot],
-    constructors: &[Constructor],
+    Sum {
+        tagged,
+        constructors,
+    }: &Sum,
     index: usize,
     payload: Node<'a>,
     lengths: &Lengths,
 ) -> Leaves<'a> {
     let mut leaves = blanks(slots, &[], lengths)?;
     let tag = tags_by_declaration(constructors)[index];
-    if constructors.len() > 1 {
+    if *tagged {
         leaves[0]
             .pieces
             .push(Piece::Cells(tag_column([tag].into_iter())));
@@ -131,14 +134,17 @@ fn elements<'a>(layout: &Layout, sizes: &[usize], mut columns: Vec<Cells<'a>>) -
             }
             Ok(leaves)
         }
-        Form::Sum(constructors) => sums(&layout.slots, constructors, sizes, columns),
+        Form::Sum(sum) => sums(&layout.slots, sum, sizes, columns),
         Form::List(..) | Form::AnyArray => not_of_its_type(),
     }
 }
 
 fn sums<'a>(
     slots: &[Slot],
-    constructors: &[Constructor],
+    Sum {
+        tagged,
+        constructors,
+    }: &Sum,
     sizes: &[usize],
     mut columns: Vec<Cells<'a>>,
 ) -> Leaves<'a> {
@@ -172,7 +178,7 @@ fn sums<'a>(
         leaf.pieces
             .extend(bytes.map(|bytes| Piece::Cells(Cells::from_bytes(leaf.scalar, bytes))));
     }
-    if constructors.len() > 1 {
+    if *tagged {
         leaves[0].pieces.push(Piece::Cells(tags));
     }
     Ok(leaves)

@@ -22,7 +22,7 @@ pub(super) enum Form<'t> {
     Scalar(ScalarType),
     Unit,
     Record(Vec<Part<'t>>),
-    Sum(Vec<Constructor<'t>>),
+    Sum(Sum<'t>),
     Array(&'t [Axis], Box<Layout<'t>>),
     List(Axis, Box<Layout<'t>>),
     AnyArray,
@@ -34,6 +34,12 @@ pub(super) struct Part<'t> {
     pub(super) index: usize,
     pub(super) name: &'t str,
     pub(super) layout: Layout<'t>,
+}
+
+pub(super) struct Sum<'t> {
+    /// Whether the first slot holds the position of the constructor.
+    pub(super) tagged: bool,
+    pub(super) constructors: Vec<Constructor<'t>>,
 }
 
 pub(super) struct Constructor<'t> {
@@ -60,7 +66,8 @@ pub(super) enum Label {
 }
 
 impl<'t> Layout<'t> {
-    pub(super) fn of(ty: &'t Type) -> Result<Self, DataError> {
+    /// `lone_tags` gives a tag even to a sum of one constructor, as Futhark did before 0.25.33.
+    pub(super) fn of(ty: &'t Type, lone_tags: bool) -> Result<Self, DataError> {
         let leaf = |form, label, columns| Self {
             ty,
             form,
@@ -73,13 +80,13 @@ impl<'t> Layout<'t> {
             }
             Kind::AnyArray => leaf(Form::AnyArray, Label::Any, 0),
             Kind::Record(fields) if fields.is_empty() => leaf(Form::Unit, Label::Unit, 0),
-            Kind::Record(fields) => Self::record(ty, fields)?,
-            Kind::Sum(variants) => Self::sum(ty, variants)?,
+            Kind::Record(fields) => Self::record(ty, fields, lone_tags)?,
+            Kind::Sum(variants) => Self::sum(ty, variants, lone_tags)?,
             Kind::Array(axes, item) => {
-                Self::of(item)?.repeated(ty, axes, |item| Form::Array(axes, item))
+                Self::of(item, lone_tags)?.repeated(ty, axes, |item| Form::Array(axes, item))
             }
             Kind::List(axis, item) => {
-                Self::of(item)?.repeated(ty, &[*axis], |item| Form::List(*axis, item))
+                Self::of(item, lone_tags)?.repeated(ty, &[*axis], |item| Form::List(*axis, item))
             }
         })
     }
@@ -104,13 +111,13 @@ impl<'t> Layout<'t> {
     }
 
     /// A record has the leaves of its fields.
-    fn record(ty: &'t Type, fields: &'t [Field]) -> Result<Self, DataError> {
+    fn record(ty: &'t Type, fields: &'t [Field], lone_tags: bool) -> Result<Self, DataError> {
         let mut parts = Vec::new();
         for (index, Field { name, ty }) in fields.iter().enumerate() {
             parts.push(Part {
                 index,
                 name,
-                layout: within(name, || Self::of(ty))?,
+                layout: within(name, || Self::of(ty, lone_tags))?,
             });
         }
         parts.sort_by_key(|part| field_order(part.name));
@@ -124,8 +131,8 @@ impl<'t> Layout<'t> {
         })
     }
 
-    /// A sum has a tag, unless it has one constructor, and then slots for every payload.
-    fn sum(ty: &'t Type, variants: &'t [Variant]) -> Result<Self, DataError> {
+    /// A sum has a tag, if it needs one, and then slots for every payload.
+    fn sum(ty: &'t Type, variants: &'t [Variant], lone_tags: bool) -> Result<Self, DataError> {
         if variants.len() > MAX_CONSTRUCTORS {
             let expected = format!("at most {MAX_CONSTRUCTORS} variants");
             return Err(DataError::unsupported(expected, variants.len()));
@@ -136,13 +143,14 @@ impl<'t> Layout<'t> {
             parts.push(Part {
                 index,
                 name,
-                layout: within(name, || Self::payload(variant))?,
+                layout: within(name, || Self::payload(variant, lone_tags))?,
             });
         }
         parts.sort_by_key(|part| part.name);
         let columns = 1 + parts.iter().map(|part| part.layout.columns).sum::<usize>();
 
-        let tags = usize::from(parts.len() > 1);
+        let tagged = lone_tags || parts.len() > 1;
+        let tags = usize::from(tagged);
         let mut slots = vec![Slot::new(Label::Scalar(ScalarType::I8)); tags];
         let mut constructors = Vec::new();
         for part in parts {
@@ -151,18 +159,21 @@ impl<'t> Layout<'t> {
         }
         Ok(Self {
             ty,
-            form: Form::Sum(constructors),
+            form: Form::Sum(Sum {
+                tagged,
+                constructors,
+            }),
             slots,
             columns,
         })
     }
 
     /// A constructor without arguments has no leaves, whereas `()` has one.
-    fn payload(variant: &'t Variant) -> Result<Self, DataError> {
+    fn payload(variant: &'t Variant, lone_tags: bool) -> Result<Self, DataError> {
         if variant.arguments().is_empty() {
-            Self::record(&variant.payload, &[])
+            Self::record(&variant.payload, &[], lone_tags)
         } else {
-            Self::of(&variant.payload)
+            Self::of(&variant.payload, lone_tags)
         }
     }
 }

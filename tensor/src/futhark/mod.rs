@@ -176,13 +176,13 @@ pub fn to_binary<T: Data + ?Sized>(value: &T) -> Result<Vec<u8>, DataError> {
 
 fn leaves<T: Data + ?Sized>(value: &T) -> Result<Vec<Outgoing<'_>>, DataError> {
     let ty = T::data_type();
-    encode::encode(&Layout::of(&ty)?, data::take_apart(&ty, value)?)
+    encode::encode(&Layout::of(&ty, false)?, data::take_apart(&ty, value)?)
 }
 
 /// `known_len` bytes are known to be there, so reserving that many is safe.
 fn read<T: FromData>(reader: &mut dyn BufRead, known_len: u64) -> Result<T, DataError> {
     let ty = T::data_type();
-    let layout = Layout::of(&ty)?;
+    let layout = Layout::of(&ty, false)?;
     let leaves = Input::new(reader, known_len).read_all(&layout.slots)?;
     data::put_together(&ty, decode::decode(&layout, leaves)?)
 }
