@@ -15,7 +15,8 @@ mod tensor;
 #[path = "private.rs"]
 pub mod __private;
 
-pub use data::{AnyTensor, Data, DataError, DataErrorKind, FromData};
+pub use data::{AnyArray, AnyRecord, AnySum, AnyTensor, Value};
+pub use data::{Data, DataError, DataErrorKind, FromData};
 pub use element::{Element, Leaves, Type};
 pub use half::{bf16, f16};
 pub use kernels::SimdLevel;

@@ -1,4 +1,5 @@
-use super::{Cells, Content, Data, DataError, FromData, Node, Sizes, put_together};
+use super::rows::Rows;
+use super::{Cells, Content, Data, DataError, FromData, Node, Sizes, columns, put_together};
 use crate::element::{Kind, Type};
 use crate::scalar::{Scalar, ScalarType, with_scalar};
 use crate::shape::Shape;
@@ -26,6 +27,49 @@ pub struct AnyTensor {
 }
 
 impl AnyTensor {
+    /// Copies `cells`, which are in row-major order. No `sizes` at all make a scalar.
+    ///
+    /// # Errors
+    ///
+    /// If the number of cells is not the product of `sizes`.
+    ///
+    /// ```
+    /// let any = tensor::AnyTensor::from_vec(&[2, 3], vec![0.5f32; 6])?;
+    /// assert_eq!(any.type_with_sizes(), "[2][3]f32");
+    /// assert_eq!(any.type_without_sizes(), "[][]f32");
+    /// # Ok::<(), tensor::DataError>(())
+    /// ```
+    pub fn from_vec<T: Scalar>(sizes: &[usize], cells: Vec<T>) -> Result<Self, DataError> {
+        if columns::count(sizes.iter().copied()) != cells.len() {
+            let expected = format!("{}{}", Sizes(sizes), T::TYPE);
+            return Err(DataError::mismatch(expected, format!("[{}]{}", cells.len(), T::TYPE)));
+        }
+        let (sizes, column) = (sizes.into(), Cells::from_slice(&cells).into_owned());
+        Ok(Self { sizes, column })
+    }
+
+    /// The type as Futhark writes it, such as `[2][3]f32`.
+    pub fn type_with_sizes(&self) -> String {
+        format!("{}{}", Sizes(&self.sizes), self.scalar_type())
+    }
+
+    /// The type as Futhark writes it, such as `[][]f32`.
+    pub fn type_without_sizes(&self) -> String {
+        "[]".repeat(self.sizes.len()) + self.scalar_type().name()
+    }
+
+    /// The items along the first axis, or `None` for a scalar. Each is copied when it is reached.
+    ///
+    /// ```
+    /// let any = tensor::AnyTensor::from_vec(&[2, 2], vec![1u8, 2, 3, 4])?;
+    /// let last = any.rows().unwrap().last().unwrap();
+    /// assert_eq!(last.as_slice::<u8>(), Some(&[3, 4][..]));
+    /// # Ok::<(), tensor::DataError>(())
+    /// ```
+    pub fn rows(&self) -> Option<impl DoubleEndedIterator<Item = Self> + ExactSizeIterator> {
+        Some(Rows { indices: 0..*self.sizes.first()?, row: |index| self.row(index) })
+    }
+
     /// The type of the cells.
     pub fn scalar_type(&self) -> ScalarType {
         self.column.scalar_type()
@@ -49,7 +93,16 @@ impl AnyTensor {
         self.column.view().as_slice()
     }
 
-    fn new(node: Node<'_>) -> Self {
+    pub(super) fn row(&self, index: usize) -> Self {
+        let cells = Cells::Borrowed(self.column.view()).part(index, self.sizes[0]);
+        Self { sizes: self.sizes[1..].into(), column: cells.into_owned() }
+    }
+
+    pub(super) fn into_node(self) -> Node<'static> {
+        Node(Content::Array(self.sizes, vec![Cells::Owned(self.column)]))
+    }
+
+    pub(super) fn new(node: Node<'_>) -> Self {
         let (sizes, mut columns) = node.into_array();
         Self {
             sizes,
@@ -117,9 +170,17 @@ impl PartialEq for AnyTensor {
     }
 }
 
-/// The shape and the type, without the cells.
+/// The type and the first eight cells: `AnyTensor([2][1]u8: 1, 2)`.
 impl fmt::Debug for AnyTensor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "AnyTensor({}{})", Sizes(&self.sizes), self.scalar_type())
+        const SHOWN: usize = 8;
+        write!(f, "AnyTensor({}", self.type_with_sizes())?;
+        with_scalar!(self.scalar_type(), T => {
+            let cells = self.as_slice::<T>().unwrap_or_default();
+            for (index, cell) in cells.iter().take(SHOWN).enumerate() {
+                write!(f, "{} {cell:?}", if index == 0 { ':' } else { ',' })?;
+            }
+            f.write_str(if cells.len() > SHOWN { ", ...)" } else { ")" })
+        })
     }
 }

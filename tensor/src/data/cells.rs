@@ -1,6 +1,6 @@
 //! One column of a node.
 
-use crate::scalar::{Scalar, ScalarType};
+use crate::scalar::{Scalar, ScalarType, with_scalar};
 use crate::storage::{Buffer, Owned, Ref};
 use crate::tensor::Column;
 
@@ -33,6 +33,24 @@ impl<'a> Cells<'a> {
 
     pub(crate) fn bytes(&self) -> &[u8] {
         self.view().as_bytes()
+    }
+
+    /// The number of scalars.
+    pub(crate) fn len(&self) -> usize {
+        self.bytes().len() / self.scalar().size()
+    }
+
+    /// A copy of one of `parts` equal pieces.
+    pub(crate) fn part(&self, index: usize, parts: usize) -> Cells<'static> {
+        let width = self.bytes().len() / parts;
+        let mut bytes = Buffer::with_capacity(width);
+        bytes.extend_from_slice(&self.bytes()[index * width..][..width]);
+        Cells::from_bytes(self.scalar(), bytes)
+    }
+
+    /// Equal in type and in every scalar, so that a NaN equals nothing.
+    pub(crate) fn equals(&self, other: &Cells) -> bool {
+        with_scalar!(self.scalar(), T => self.view().as_slice::<T>() == other.view().as_slice::<T>())
     }
 
     /// Copies only what is borrowed.

@@ -1,6 +1,6 @@
-//! Checks the lengths of a value against its type, once for every format.
+//! Checks the lengths and the columns of a value against its type, once for every format.
 
-use super::{Content, DataError, Node, join, not_of_its_type, within};
+use super::{Content, DataError, Node, columns, join, not_of_its_type, within};
 use crate::element::{Axis, Kind, Type};
 use std::any::TypeId;
 
@@ -71,8 +71,9 @@ impl Lengths {
         lists: &mut Vec<Pending<'n, 'a>>,
     ) -> Result<(), DataError> {
         match (&ty.0, &node.0) {
-            (Kind::Array(axes, element), Content::Array(sizes, _)) => {
-                within(path, || self.bind(axes, sizes, element, path))
+            (Kind::Array(axes, element), Content::Array(sizes, cells)) => {
+ within(path, || self.bind(axes, sizes, element, path))?;
+ within(path, || columns::check(element, sizes, cells))
             }
             (Kind::List(axis, item), Content::List(items)) => {
                 lists.push(Pending {
@@ -91,7 +92,7 @@ impl Lengths {
                 let variant = &variants[*index];
                 self.visit(&variant.payload, payload, &join(path, &variant.name), lists)
             }
-            (Kind::AnyArray, Content::Array(..)) => Ok(()),
+            (Kind::AnyArray, Content::Array(..)) | (Kind::AnyValue, _) => Ok(()),
             _ => not_of_its_type(),
         }
     }

@@ -1,10 +1,11 @@
 //! Any value as a type plus leaf arrays, which is all that a format sees.
 //!
-//! To write, a format walks `T::data_type()` beside the [`Node`] that [`take_apart`] gives. To
-//! read, it builds a node of that type and calls [`put_together`]. Both check lengths.
+//! To write, a format walks the type beside the [`Node`] that [`take_apart`] gives. To read, it
+//! builds a node of `T::data_type()` and calls [`put_together`]. Both check lengths.
 
 mod any_tensor;
 mod cells;
+mod columns;
 mod compound;
 mod elements;
 mod error;
@@ -12,7 +13,9 @@ mod file;
 mod lengths;
 mod lists;
 mod node;
+mod rows;
 mod tensors;
+mod value;
 
 use crate::element::{Element, Type};
 
@@ -26,6 +29,7 @@ pub(crate) use lengths::Lengths;
 pub(crate) use lists::MAX_EMPTY_ITEMS;
 pub(crate) use node::Content;
 pub use node::{Node, not_of_its_type};
+pub use value::{AnyArray, AnyRecord, AnySum, Value};
 
 /// A value that every format can write.
 ///
@@ -116,15 +120,13 @@ pub trait FromData: Data + Sized {
     fn from_node(node: Node<'_>) -> Result<Self, DataError>;
 }
 
-/// The node of `value`, if its lengths agree. `ty` is `T::data_type()`.
-pub(crate) fn take_apart<'a, T: Data + ?Sized>(
-    ty: &Type,
-    value: &'a T,
-) -> Result<Node<'a>, DataError> {
+/// The type and the node of `value`, if they agree. Each `Value` in it has become its own type.
+pub(crate) fn take_apart<T: Data + ?Sized>(value: &T) -> Result<(Type, Node<'_>), DataError> {
     let () = T::MUST_NOT_BE_RECURSIVE;
-    let node = value.to_node();
-    lengths::check(ty, &node)?;
-    Ok(node)
+    let (mut ty, mut node) = (T::data_type(), value.to_node());
+    value::resolve(&mut ty, &mut node)?;
+    lengths::check(&ty, &node)?;
+    Ok((ty, node))
 }
 
 /// The value of `node`, if its lengths are those that `ty` allows. `ty` is `T::data_type()`.

@@ -1,6 +1,7 @@
 //! The contents of a value.
 
-use super::Cells;
+use super::{Cells, Value};
+use crate::element::Type;
 
 /// A value taken apart. It has no names, since it is always walked beside its `Type`.
 pub struct Node<'a>(pub(crate) Content<'a>);
@@ -14,6 +15,26 @@ pub(crate) enum Content<'a> {
     /// The position of the variant in its declaration, and its payload.
     Variant(usize, Box<Node<'a>>),
     List(Vec<Node<'a>>),
+    /// A `Value` as a format or `to_node` gives it: a type without any `Value`, and its node.
+    Typed(Box<(Type, Node<'a>)>),
+    /// A `Value` that is passed on whole, from a larger one.
+    Value(Box<Value>),
+}
+
+impl Content<'_> {
+    /// Compares contents that hold no `Value`.
+    pub(crate) fn equals(&self, other: &Content) -> bool {
+        match (self, other) {
+            (Self::Array(sizes, a), Content::Array(others, b)) => {
+                sizes == others && a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.equals(b))
+            }
+            (Self::Record(a), Content::Record(b)) | (Self::List(a), Content::List(b)) => {
+                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.0.equals(&b.0))
+            }
+            (Self::Variant(index, a), Content::Variant(other, b)) => index == other && a.0.equals(&b.0),
+            _ => false,
+        }
+    }
 }
 
 impl<'a> Node<'a> {
@@ -41,6 +62,40 @@ impl<'a> Node<'a> {
             Content::Variant(index, payload) => (index, *payload),
             _ => not_of_its_type(),
         }
+    }
+
+    /// The node of a `Value` that has the type `ty`.
+    pub(crate) fn typed(ty: Type, node: Self) -> Self {
+        Self(Content::Typed(Box::new((ty, node))))
+    }
+
+    /// Borrows the cells of a node that holds no `Value`.
+    pub(crate) fn view(&self) -> Node<'_> {
+        Node(match &self.0 {
+            Content::Array(sizes, columns) => {
+                let columns = columns.iter().map(|cells| Cells::Borrowed(cells.view()));
+                Content::Array(sizes.clone(), columns.collect())
+            }
+            Content::Record(fields) => Content::Record(fields.iter().map(Self::view).collect()),
+            Content::Variant(index, payload) => Content::Variant(*index, Box::new(payload.view())),
+            Content::List(items) => Content::List(items.iter().map(Self::view).collect()),
+            Content::Typed(_) | Content::Value(_) => not_of_its_type(),
+        })
+    }
+
+    /// Copies the borrowed cells of a node that holds no `Value`.
+    pub(crate) fn into_owned(self) -> Node<'static> {
+        let all = |nodes: Vec<Self>| nodes.into_iter().map(Self::into_owned).collect();
+        Node(match self.0 {
+            Content::Array(sizes, columns) => {
+                let columns = columns.into_iter().map(Cells::into_owned);
+                Content::Array(sizes, columns.map(Cells::Owned).collect())
+            }
+            Content::Record(fields) => Content::Record(all(fields)),
+            Content::Variant(index, payload) => Content::Variant(index, Box::new(payload.into_owned())),
+            Content::List(items) => Content::List(all(items)),
+            Content::Typed(_) | Content::Value(_) => not_of_its_type(),
+        })
     }
 
     pub(crate) fn into_array(self) -> (Vec<usize>, Vec<Cells<'a>>) {

@@ -1,8 +1,8 @@
 //! Tensors as data.
 
-use super::{Cells, Content, Data, DataError, FromData, Node, Sizes};
+use super::{Cells, Content, Data, DataError, FromData, Node, Sizes, columns};
 use crate::element::{Axis, Element, Type};
-use crate::shape::{Layout, Name, Shape};
+use crate::shape::{self, Layout, Name, Shape};
 use crate::storage::{Shared, Storage};
 use crate::tensor::Tensor;
 
@@ -53,9 +53,11 @@ impl<T: Element, S: Shape> FromData for Tensor<T, S> {
     fn from_node(node: Node<'_>) -> Result<Self, DataError> {
         let (sizes, columns) = node.into_array();
         let columns = columns.into_iter().map(Cells::into_owned).collect();
-        let tensor = S::with_sizes(&sizes).and_then(|shape| Self::from_columns(shape, columns));
-        // The type and the lengths are checked already, but empty cells can be too many to count.
-        tensor.ok_or_else(|| DataError::unsupported("at most `isize::MAX` cells", Sizes(&sizes)))
+        // The lengths are checked already, but empty cells can be too many to count.
+        let shape = S::with_sizes(&sizes)
+            .filter(|_| shape::checked_count(&sizes).is_some())
+            .ok_or_else(|| DataError::unsupported("at most `isize::MAX` cells", Sizes(&sizes)))?;
+        Self::from_columns(shape, columns).ok_or_else(|| columns::misdescribed(&T::element_type()))
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::scalar::ScalarType;
 use std::any::TypeId;
 use std::borrow::Cow;
-use std::fmt;
+use std::{fmt, slice};
 
 /// The structure of a type: its scalars, arrays, records and sums. Formats work from it.
 ///
@@ -30,6 +30,8 @@ pub(crate) enum Kind {
     List(Axis, Box<Type>),
     /// An array whose scalar type and rank only its value can tell.
     AnyArray,
+    /// A `Value`, whose whole type only its node can tell.
+    AnyValue,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -105,12 +107,66 @@ impl Type {
         ])
     }
 
+    /// Whether this is the type of `Value`.
+    pub(crate) fn is_any_value(&self) -> bool {
+        self.0 == Kind::AnyValue
+    }
+
+    pub(crate) fn contains(&self, kind: &Kind) -> bool {
+        self.0 == *kind || self.parts().iter().any(|part| part.contains(kind))
+    }
+
+    /// The axes of an array or a list. Other types have none.
+    pub(crate) fn axes(&self) -> &[Axis] {
+        match &self.0 {
+            Kind::Array(axes, _) => axes,
+            Kind::List(axis, _) => slice::from_ref(axis),
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn axes_mut(&mut self) -> &mut [Axis] {
+        match &mut self.0 {
+            Kind::Array(axes, _) => axes,
+            Kind::List(axis, _) => slice::from_mut(axis),
+            _ => &mut [],
+        }
+    }
+
+    /// The names of the fields or the variants.
+    pub(crate) fn names(&self) -> Vec<&str> {
+        match &self.0 {
+            Kind::Record(fields) => fields.iter().map(|field| &*field.name).collect(),
+            Kind::Sum(variants) => variants.iter().map(|variant| &*variant.name).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The types of the fields, the payloads or the item.
+    pub(crate) fn parts(&self) -> Vec<&Self> {
+        match &self.0 {
+            Kind::Record(fields) => fields.iter().map(|field| &field.ty).collect(),
+            Kind::Sum(variants) => variants.iter().map(|variant| &variant.payload).collect(),
+            Kind::Array(_, item) | Kind::List(_, item) => vec![item],
+            Kind::Scalar(_) | Kind::AnyArray | Kind::AnyValue => Vec::new(),
+        }
+    }
+
+    pub(crate) fn parts_mut(&mut self) -> Vec<&mut Self> {
+        match &mut self.0 {
+            Kind::Record(fields) => fields.iter_mut().map(|field| &mut field.ty).collect(),
+            Kind::Sum(variants) => variants.iter_mut().map(|one| &mut one.payload).collect(),
+            Kind::Array(_, item) | Kind::List(_, item) => vec![item],
+            Kind::Scalar(_) | Kind::AnyArray | Kind::AnyValue => Vec::new(),
+        }
+    }
+
     /// Whether the type prints as one word or in brackets of its own.
     fn is_atom(&self) -> bool {
         match &self.0 {
             Kind::Array(axes, element) => axes.is_empty() && element.is_atom(),
             Kind::Sum(_) | Kind::List(..) => false,
-            Kind::Scalar(_) | Kind::Record(_) | Kind::AnyArray => true,
+            Kind::Scalar(_) | Kind::Record(_) | Kind::AnyArray | Kind::AnyValue => true,
         }
     }
 }
@@ -163,52 +219,67 @@ impl fmt::Display for Axis {
 
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text(|axis| axis.to_string()))
+    }
+}
+
+/// How an axis is printed.
+type Brackets = fn(Axis) -> String;
+
+impl Type {
+    /// The type in Futhark's notation.
+    pub(crate) fn text(&self, brackets: Brackets) -> String {
         match &self.0 {
-            Kind::Scalar(scalar) => write!(f, "{scalar}"),
-            Kind::Record(fields) => f.write_str(&record_text(fields)),
+            Kind::Scalar(scalar) => scalar.to_string(),
+            Kind::Record(fields) => record_text(fields, brackets),
             Kind::Sum(variants) => {
-                let variants: Vec<_> = variants.iter().map(variant_text).collect();
-                f.write_str(&variants.join(" | "))
+                let variants = variants.iter().map(|one| variant_text(one, brackets));
+                variants.collect::<Vec<_>>().join(" | ")
             }
-            Kind::Array(axes, item) => write_array(f, axes, item),
-            Kind::List(axis, item) => write_array(f, &[*axis], item),
-            Kind::AnyArray => f.write_str("_"),
+            Kind::Array(_, item) | Kind::List(_, item) => {
+                let axes: String = self.axes().iter().copied().map(brackets).collect();
+                if item.is_sum() && !axes.is_empty() {
+                    format!("{axes}({})", item.text(brackets))
+                } else {
+                    axes + &item.text(brackets)
+                }
+            }
+            Kind::AnyArray | Kind::AnyValue => "_".into(),
+        }
+    }
+
+    fn is_sum(&self) -> bool {
+        match &self.0 {
+            Kind::Array(axes, element) => axes.is_empty() && element.is_sum(),
+            kind => matches!(kind, Kind::Sum(_)),
         }
     }
 }
 
-fn record_text(fields: &[Field]) -> String {
+fn record_text(fields: &[Field], brackets: Brackets) -> String {
     let numbered = (0usize..)
         .zip(fields)
         .all(|(index, field)| field.name == index.to_string());
     if numbered && fields.len() != 1 {
-        let items: Vec<_> = fields.iter().map(|field| field.ty.to_string()).collect();
+        let items: Vec<_> = fields.iter().map(|field| field.ty.text(brackets)).collect();
         format!("({})", items.join(", "))
     } else {
         let items: Vec<_> = fields
             .iter()
-            .map(|Field { name, ty }| format!("{name}: {ty}"))
+            .map(|Field { name, ty }| format!("{name}: {}", ty.text(brackets)))
             .collect();
         format!("{{{}}}", items.join(", "))
     }
 }
 
-fn variant_text(variant: &Variant) -> String {
+fn variant_text(variant: &Variant, brackets: Brackets) -> String {
     let argument = |ty: &Type| {
         if ty.is_atom() {
-            format!(" {ty}")
+            format!(" {}", ty.text(brackets))
         } else {
-            format!(" ({ty})")
+            format!(" ({})", ty.text(brackets))
         }
     };
     let arguments: String = variant.arguments().into_iter().map(argument).collect();
     format!("#{}{arguments}", variant.name)
-}
-
-fn write_array(f: &mut fmt::Formatter<'_>, axes: &[Axis], item: &Type) -> fmt::Result {
-    axes.iter().try_for_each(|axis| write!(f, "{axis}"))?;
-    match item.0 {
-        Kind::Sum(_) if !axes.is_empty() => write!(f, "({item})"),
-        _ => write!(f, "{item}"),
-    }
 }

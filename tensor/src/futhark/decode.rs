@@ -6,7 +6,7 @@ use super::select::copy_tagged;
 use crate::data::{
     Cells, Content, DataError, MAX_EMPTY_ITEMS, Node, Sizes, not_of_its_type, within,
 };
-use crate::element::Axis;
+use crate::element::{Axis, Kind, Type};
 use crate::scalar::ScalarType;
 use crate::storage::Buffer;
 
@@ -14,6 +14,20 @@ type Columns = Result<Vec<Cells<'static>>, DataError>;
 
 pub(super) fn decode(layout: &Layout, leaves: Vec<Incoming>) -> Result<Node<'static>, DataError> {
     Decoder { empty_items: 0 }.value(layout, leaves)
+}
+
+/// The node of a `Value`: the only array, or else a tuple of them all.
+pub(super) fn untyped(leaves: Vec<Incoming>) -> Node<'static> {
+    let mut arrays: Vec<_> = leaves.into_iter().map(any_array).collect();
+    if arrays.len() == 1 {
+        return Node::typed(Type(Kind::AnyArray), arrays.remove(0));
+    }
+    let ty = Type::tuple(vec![Type(Kind::AnyArray); arrays.len()]);
+    Node::typed(ty, Node(Content::Record(arrays)))
+}
+
+fn any_array(leaf: Incoming) -> Node<'static> {
+    Node(Content::Array(leaf.sizes, vec![Cells::from_bytes(leaf.scalar, leaf.bytes)]))
 }
 
 struct Decoder {
@@ -33,14 +47,7 @@ impl Decoder {
                 let columns = self.columns(element, &sizes, leaves)?;
                 Content::Array(sizes, columns)
             }
-            Form::AnyArray => {
-                let Incoming {
-                    scalar,
-                    sizes,
-                    bytes,
-                } = leaves.remove(0);
-                Content::Array(sizes, vec![Cells::from_bytes(scalar, bytes)])
-            }
+            Form::AnyArray => any_array(leaves.remove(0)).0,
             Form::Unit => Content::Record(Vec::new()),
             Form::Record(parts) => Content::Record(each_field(parts, leaves, |layout, leaves| {
                 self.value(layout, leaves)

@@ -79,6 +79,10 @@ impl<'t> Layout<'t> {
                 leaf(Form::Scalar(*scalar), Label::Scalar(storable(*scalar)?), 1)
             }
             Kind::AnyArray => leaf(Form::AnyArray, Label::Any, 0),
+            Kind::AnyValue => {
+                let error = DataError::unsupported("a static type or an `AnyTensor`", "a `Value`");
+                return Err(error.note("without a type, Futhark's data does not show its extent"));
+            }
             Kind::Record(fields) if fields.is_empty() => leaf(Form::Unit, Label::Unit, 0),
             Kind::Record(fields) => Self::record(ty, fields, lone_tags)?,
             Kind::Sum(variants) => Self::sum(ty, variants, lone_tags)?,
