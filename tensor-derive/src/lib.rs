@@ -10,7 +10,8 @@ use syn::parse_macro_input;
 /// Makes a `Copy` struct or enum the cell of a tensor, stored as one column per scalar.
 ///
 /// It also implements `Data` and `FromData`. Beside a struct `X` it defines `XFields`, which
-/// holds one tensor per field and is what `fields()` returns.
+/// holds one tensor per field and is what `fields()` returns. Beside an enum `X` it defines
+/// `XVariant`, which names the variants without their payloads and is what `is()` takes.
 ///
 /// | `#[tensor(..)]` | On | Meaning |
 /// |---|---|---|

@@ -20,7 +20,7 @@ pub use data::{Data, DataError, DataErrorKind, FromData};
 pub use element::{Element, Leaves, Type};
 pub use half::{bf16, f16};
 pub use kernels::SimdLevel;
-pub use ops::{Operands, Zip, zip};
+pub use ops::{Enum, Operands, Zip, zip};
 pub use scalar::{Float, Integer, Number, Scalar, ScalarType};
 #[doc(inline)]
 pub use shape::{Const, Dense, Dim, Dyn, Layout, One, Shape, ShapeError, StaticShape, Strided};

@@ -3,12 +3,37 @@
 pub use crate::data::{Node, not_of_its_type, within};
 pub use crate::data::{element_from_node, element_to_node, element_type_as_data};
 pub use crate::element::{Variant, filler};
+pub use crate::ops::tags;
 pub use crate::shape::rule::Rule;
 pub use crate::tensor::fields::{cast, pair, unpair};
 pub use crate::{__element_as_data as element_as_data, __element_from_data as element_from_data};
 
-/// Its name appears in the compile error.
-pub const fn an_element_must_be_copy<T: Copy>() {}
+/// Asks more of a type only if `T` passed an earlier check, so that one mistake gives one error.
+///
+/// Where the bound of an impl below fails, rustc takes the function of [`AlreadyRefused`].
+pub struct IfAccepted<T>(std::marker::PhantomData<T>);
+
+impl<T: crate::Element> IfAccepted<T> {
+    /// Its name appears in the compile error.
+    pub fn an_element_must_be_copy<Whole: Copy>() {}
+}
+
+impl<T: crate::Data> IfAccepted<T> {
+    pub fn read<Field: crate::FromData>(node: Node<'_>) -> Result<Field, crate::DataError> {
+        Field::from_node(node)
+    }
+}
+
+/// These never run, since a compile error comes with them.
+pub trait AlreadyRefused {
+    fn an_element_must_be_copy<Whole>() {}
+
+    fn read<Field>(_: Node<'_>) -> Result<Field, crate::DataError> {
+        unreachable!()
+    }
+}
+
+impl<T> AlreadyRefused for IfAccepted<T> {}
 
 /// Its name appears in the compile error.
 pub const fn a_field_must_be_an_element<T: crate::Element>() {}

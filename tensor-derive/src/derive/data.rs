@@ -86,6 +86,7 @@ fn read(input: &Input) -> TokenStream {
         fn from_node(
             __node: #root::__private::Node<'_>,
         ) -> ::core::result::Result<Self, #root::DataError> {
+            use #root::__private::AlreadyRefused as _;
             #body
         }
     };
@@ -102,7 +103,7 @@ fn from_node(fields: &Fields, path: TokenStream, root: &TokenStream) -> TokenStr
     };
     let values = fields.list.iter().map(|field| {
         let (member, name, ty, binding) = (&field.member, &field.name, field.ty, &field.binding);
-        let value = quote!(<#ty as #root::FromData>::from_node(#binding));
+        let value = quote!(#root::__private::IfAccepted::<#ty>::read::<#ty>(#binding));
         match fields.style {
             Style::Newtype => quote!(#member: #value?),
             _ => quote!(#member: #root::__private::within(#name, || #value)?),

@@ -5,7 +5,7 @@ use super::{
     fields,
     generics::{self, implement, require},
     model::{Body, Fields, Input, Variant},
-    pairs,
+    pairs, variants,
 };
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -52,26 +52,29 @@ pub fn expand(input: &Input) -> TokenStream {
     };
     let element = implement(input, &generics, quote!(#root::Element), items);
     let data = as_data(input, &generics);
-    let record = match &input.body {
-        Body::Struct(list) if !list.list.is_empty() => fields::expand(input, list, &generics),
-        _ => TokenStream::new(),
+    let parts = match &input.body {
+        Body::Struct(list) if list.list.is_empty() => TokenStream::new(),
+        Body::Struct(list) => fields::expand(input, list, &generics),
+        Body::Enum(list) => variants::expand(input, list, &generics),
     };
-    let checks = checks(input);
-    quote!(#checks #element #data #record)
+    let checks = checks(input, &tree);
+    quote!(#checks #element #data #parts)
 }
 
-/// One error for each field that is no element, and one if the type is not `Copy`. A type with
+/// One error for each field that is no element, or else one if the type is not `Copy`. A type with
 /// parameters is checked where it is used.
-fn checks(input: &Input) -> TokenStream {
+fn checks(input: &Input, tree: &TokenStream) -> TokenStream {
     let (root, ident) = (input.root(), input.ident);
-    let copy = (input.generics.params.is_empty())
-        .then(|| quote!(#root::__private::an_element_must_be_copy::<#ident>();));
+    let copy = (input.generics.params.is_empty()).then(
+        || quote!(#root::__private::IfAccepted::<#tree>::an_element_must_be_copy::<#ident>();),
+    );
     // The definition of `XFields` checks the fields of a struct.
     let is_enum = matches!(input.body, Body::Enum(_));
     let types = input.all_fields().into_iter().map(|field| field.ty);
     let types = types.filter(|ty| is_enum && !generics::is_generic(input, ty));
     quote! {
-        const _: () = {
+        const _: fn() = || {
+            use #root::__private::AlreadyRefused as _;
             #copy
             #(#root::__private::a_field_must_be_an_element::<#types>();)*
         };
@@ -132,7 +135,7 @@ fn convert_enum(variants: &[Variant], root: &TokenStream) -> Conversion {
         let picked = payloads(variant, quote!(_));
         from_tree.extend(quote!((#tag, #picked) => #value,));
     }
-    let types = pairs::nest(with_payload().map(|variant| pairs::of_types(&variant.fields)));
+    let types = pairs::of_payloads(variants);
     let tree = quote!((::core::primitive::u8, #types));
     Conversion {
         tree,

@@ -10,6 +10,7 @@ mod generics;
 mod model;
 mod pairs;
 mod validate;
+mod variants;
 
 use model::Input;
 use proc_macro2::TokenStream;

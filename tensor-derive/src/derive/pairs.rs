@@ -1,6 +1,6 @@
 //! Any number of fields as a balanced tree of pairs, which keeps types shallow.
 
-use super::model::Fields;
+use super::model::{Fields, Variant};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
@@ -27,6 +27,16 @@ pub fn halves<T>(items: &[T]) -> (&[T], &[T]) {
 
 pub fn of_types(fields: &Fields) -> TokenStream {
     nest(fields.list.iter().map(|field| field.ty))
+}
+
+/// The types in each variant that has any.
+pub fn of_payloads(variants: &[Variant]) -> TokenStream {
+    let payloads = variants.iter().map(|variant| &variant.fields);
+    nest(
+        payloads
+            .filter(|fields| !fields.list.is_empty())
+            .map(of_types),
+    )
 }
 
 pub fn of_bindings(fields: &Fields) -> TokenStream {

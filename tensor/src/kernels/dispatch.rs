@@ -38,6 +38,29 @@ pub(super) fn dispatch<K: WithSimd>(kernel: K) -> K::Output {
     }
 }
 
+/// A loop in plain Rust, which the compiler vectorises for each level.
+pub(crate) trait Loop {
+    /// `Level` gives each level its own copy of the closures inside. Each then has one caller,
+    /// which LLVM inlines it into whatever its size.
+    fn run<Level>(self);
+}
+
+/// Runs `body` at the current level.
+#[inline(always)]
+pub(crate) fn dispatch_loop(body: impl Loop) {
+    struct Kernel<L>(L);
+
+    impl<L: Loop> WithSimd for Kernel<L> {
+        type Output = ();
+
+        #[inline(always)]
+        fn with_simd<S: pulp::Simd>(self, _: S) {
+            self.0.run::<S>();
+        }
+    }
+    dispatch(Kernel(body));
+}
+
 #[inline(never)]
 fn scalar<K: WithSimd>(kernel: K) -> K::Output {
     kernel.with_simd(pulp::Scalar::new())

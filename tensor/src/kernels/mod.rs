@@ -16,4 +16,5 @@ mod testing;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use dispatch::{Loop, dispatch_loop};
 pub use level::SimdLevel;

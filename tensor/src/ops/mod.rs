@@ -11,6 +11,8 @@ mod convert;
 mod matmul;
 mod operators;
 mod reduce;
+mod variants;
 mod zip;
 
+pub use variants::{Enum, tags};
 pub use zip::{Operands, Zip, zip};

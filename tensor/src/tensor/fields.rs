@@ -3,16 +3,16 @@
 
 use super::{Tensor, raw::too_large};
 use crate::element::{Element, Tree};
-use crate::shape::{self, Const, Insert, Inserted, Layout, Shape, ShapeError};
+use crate::shape::{self, Axis, Const, Insert, Inserted, Layout, Shape, ShapeError};
 use crate::storage::{Mut, Ref, Storage, Writable};
 
-/// An [`Element`] with fields. `#[derive(Element)]` implements it for structs.
+/// An [`Element`] with fields: a tuple, or a struct with `#[derive(Element)]`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no fields",
-    note = "only structs with `#[derive(Element)]` have fields; `unnest` takes an array apart"
+    note = "tuples and derived structs have fields; use `unnest` for an array and `is` for an enum"
 )]
 pub trait Record: Element {
-    /// The same struct with a tensor in place of each field.
+    /// The same struct or tuple with a tensor in place of each field.
     type Fields<S: Shape, B: Storage, L: Layout>;
 
     #[doc(hidden)]
@@ -27,7 +27,18 @@ pub trait Record: Element {
 }
 
 impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
-    /// A view of each field.
+    /// A view of each field. It never copies.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// #[derive(Element, Clone, Copy)]
+    /// struct Point { x: i32, y: i32 }
+    ///
+    /// let points = tensor![Point { x: 1, y: 10 }, Point { x: 2, y: 20 }];
+    /// assert_eq!(points.fields().y.sum(), 30);
+    /// assert_eq!(tensor![(1, true), (2, false)].fields().0, tensor![1, 2]);
+    /// ```
+    #[must_use]
     pub fn fields(&self) -> T::Fields<S, Ref<'_>, L>
     where
         T: Record,
@@ -35,7 +46,19 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         T::into_fields(self.view())
     }
 
-    /// A mutable view of each field.
+    /// A mutable view of each field, so that one can change while another is read.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// #[derive(Element, Clone, Copy)]
+    /// struct Point { x: i32, y: i32 }
+    ///
+    /// let mut points = tensor![Point { x: 1, y: 10 }, Point { x: 2, y: 20 }];
+    /// let PointFields { mut x, y } = points.fields_mut();
+    /// x += &y;
+    /// assert_eq!(points.get([1]).x, 22);
+    /// ```
+    #[must_use]
     pub fn fields_mut(&mut self) -> T::Fields<S, Mut<'_>, L>
     where
         T: Record,
@@ -45,6 +68,17 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     }
 
     /// Takes the tensor apart into its fields, without a copy.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// #[derive(Element, Clone, Copy)]
+    /// struct Point { x: i32, y: i32 }
+    ///
+    /// let points = tensor![Point { x: 1, y: 10 }, Point { x: 2, y: 20 }];
+    /// let x: Tensor<i32, Shape![2]> = points.into_fields().x;
+    /// assert_eq!(x, tensor![1, 2]);
+    /// ```
+    #[must_use]
     pub fn into_fields(self) -> T::Fields<S, B, L>
     where
         T: Record,
@@ -53,6 +87,17 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     }
 
     /// Puts fields together, without a copy. It fails unless their lengths and strides agree.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// #[derive(Element, Clone, Copy)]
+    /// struct Point { x: i32, y: i32 }
+    ///
+    /// let fields = PointFields { x: tensor![1, 2], y: tensor![10, 20] };
+    /// let points = Tensor::<Point, _>::from_fields(fields)?;
+    /// assert_eq!(points.get([1]).y, 20);
+    /// # Ok::<(), ShapeError>(())
+    /// ```
     pub fn from_fields(fields: T::Fields<S, B, L>) -> Result<Self, ShapeError>
     where
         T: Record,
@@ -95,6 +140,31 @@ impl<T: Element, const N: usize, S: Shape, B: Storage, L: Layout> Tensor<[T; N],
                 storage,
             )
         }
+    }
+}
+
+impl<T: Element, S: Shape, B: Storage> Tensor<T, S, B> {
+    /// Turns the last axis into arrays, which undoes [`unnest`](Self::unnest). It never copies.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let points: Tensor<[i32; 3], Shape![2]> = tensor![[1, 2, 3], [4, 5, 6]].nest();
+    /// assert_eq!(points.get([1]), [4, 5, 6]);
+    /// ```
+    #[must_use]
+    #[track_caller]
+    pub fn nest<const N: usize>(self) -> Tensor<[T; N], S::Without, B>
+    where
+        S: Axis<-1, Dim = Const<N>>,
+    {
+        let (pointers, shape, _, storage) = self.into_parts();
+        let sizes = shape.sizes();
+        let outer = &sizes.as_ref()[..S::POSITION];
+        if shape::checked_count(outer).is_none() {
+            too_large(outer);
+        }
+        // SAFETY: a dense row is `N` consecutive cells of `T`, which is a cell of `[T; N]`.
+        unsafe { Tensor::from_dense_parts(pointers, shape::from_sizes(outer), storage) }
     }
 }
 

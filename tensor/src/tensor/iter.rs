@@ -4,6 +4,7 @@
 use super::{Tensor, View};
 use crate::element::{Element, Pointers, Tree};
 use crate::kernels::walk::{Offsets, Walk};
+use crate::kernels::{Loop, dispatch_loop};
 use crate::shape::{Layout, Shape};
 use crate::storage::{Storage, Writable};
 use std::fmt;
@@ -142,6 +143,9 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
 
     /// Lets `f` change each value, in row-major order.
     ///
+    /// The loop is compiled for each [`SimdLevel`](crate::SimdLevel), and vectorises across cells
+    /// if `f` is plain arithmetic and choices.
+    ///
     /// ```
     /// # use tensor::prelude::*;
     /// let mut pairs = tensor![(1, 10), (2, 20)];
@@ -149,27 +153,19 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// assert_eq!(pairs, tensor![(11, 10), (22, 20)]);
     /// ```
     #[inline]
-    pub fn for_each_mut(&mut self, mut f: impl FnMut(&mut T))
+    pub fn for_each_mut(&mut self, f: impl FnMut(&mut T))
     where
         B: Writable,
     {
         let mut walk = self.walk();
         let (len, [step]) = walk.pop();
-        for [row] in walk.offsets() {
-            let row = T::Leaves::offset(self.pointers(), row);
-            // SAFETY: these are a row of the tensor's cells, which nothing else reaches.
-            unsafe {
-                match step {
-                    1 => T::Leaves::lend(
-                        row,
-                        len,
-                        #[inline(always)]
-                        |row| update(row, len, 1, &mut f),
-                    ),
-                    _ => update(row, len, step, &mut f),
-                }
-            }
-        }
+        dispatch_loop(UpdateRows::<T, _> {
+            pointers: self.pointers(),
+            rows: walk.offsets(),
+            len,
+            step,
+            f,
+        });
     }
 
     /// Writes `value` to every cell.
@@ -185,7 +181,43 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         B: Writable,
     {
-        self.for_each_mut(|cell| *cell = value);
+        self.for_each_mut(set_to(value));
+    }
+}
+
+/// Written where no shape is in scope, so that its loop is compiled once for each element.
+fn set_to<T: Copy>(value: T) -> impl Fn(&mut T) {
+    move |cell| *cell = value
+}
+
+/// The rows of a tensor that is mutably borrowed, each of `len` cells that lie `step` apart.
+struct UpdateRows<T: Element, F> {
+    pointers: Pointers<T>,
+    rows: Offsets<1>,
+    len: usize,
+    step: isize,
+    f: F,
+}
+
+impl<T: Element, F: FnMut(&mut T)> Loop for UpdateRows<T, F> {
+    #[inline(always)]
+    fn run<Level>(self) {
+        let (len, mut f) = (self.len, self.f);
+        for [row] in self.rows {
+            let row = T::Leaves::offset(self.pointers, row);
+            // SAFETY: these are a row of the tensor's cells, which nothing else reaches.
+            unsafe {
+                match self.step {
+                    1 => T::Leaves::lend(
+                        row,
+                        len,
+                        #[inline(always)]
+                        |row| update(row, len, 1, &mut f),
+                    ),
+                    step => update(row, len, step, &mut f),
+                }
+            }
+        }
     }
 }
 

@@ -20,6 +20,7 @@ mod raw;
 pub(crate) mod rearrange;
 mod reorder;
 mod reshape;
+mod tuples;
 
 pub use array::Array;
 pub use axis_iter::AxisIter;

@@ -127,3 +127,51 @@ fn a_struct_may_be_wider_than_any_tuple() {
     let letters = wide!(a b c d e f g h i j k l m n o p q r s t u v w x y z);
     assert_eq!(&letters, b"abcdefghijklmnopqrstuvwxyz");
 }
+
+#[test]
+fn a_tuple_has_fields() {
+    let mut cells = Tensor::<_, Shape![2, 2]>::from_fn(|[i, j]| (i as u8, [0.5; 2], j as i64));
+    cells
+        .view_mut()
+        .transpose()
+        .index_axis::<0>(1)
+        .fields_mut()
+        .2
+        .fill(7);
+    let (a, b, c) = cells.into_fields();
+    assert_eq!(c, tensor![[0, 7], [0, 7]]);
+    let swapped = Tensor::<(i64, [f64; 2], u8), _>::from_fields((c, b, a)).unwrap();
+    assert_eq!(swapped.get([1, 0]), (0, [0.5; 2], 1));
+
+    assert_eq!(tensor![(4,)].fields().0, tensor![4]);
+    let twelve = tensor![(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11)];
+    assert_eq!(twelve.fields().11, tensor![11]);
+}
+
+#[test]
+fn nest_feeds_an_array_field() {
+    let pos = Tensor::<f32, Shape![2, 3, 3]>::from_fn(|[i, j, k]| (100 * i + 10 * j + k) as f32);
+    let address = pos.as_slice().as_ptr();
+    let fields = BodyFields {
+        pos: pos.nest(),
+        ..bodies().into_fields()
+    };
+    let joined = Tensor::<Body<f32>, _>::from_fields(fields).unwrap();
+    assert_eq!(joined.get([1, 2]).pos, [120.0, 121.0, 122.0]);
+    assert_eq!(joined.fields().pos.unnest().as_slice().as_ptr(), address);
+}
+
+#[test]
+fn nest_takes_empty_rows_and_records() {
+    assert_eq!(Tensor::<u8, Shape![2, 0]>::zeros().nest().to_vec(), [[]; 2]);
+    assert_eq!(bodies().nest().get([1]), [3, 4, 5].map(body));
+}
+
+#[test]
+fn shortening_a_field_leaves_the_tensor_whole() {
+    let mut cells = Tensor::full_shaped(shape![_ = 3], (1, 2));
+    let mut fields = cells.fields_mut();
+    fields.0 = fields.0.slice::<0>(..1);
+    assert!(Tensor::<(i32, i32), _, _>::from_fields(fields).is_err());
+    assert_eq!(cells.to_vec(), [(1, 2); 3]);
+}

@@ -6,3 +6,5 @@ mod data;
 mod element;
 mod fields;
 mod hygiene;
+mod lints;
+mod variants;

@@ -1,0 +1,67 @@
+//! Generated code trips no lint, even with the strict groups turned on.
+#![deny(
+    clippy::pedantic,
+    clippy::nursery,
+    missing_docs,
+    unused,
+    unused_qualifications
+)]
+#![deny(
+    elided_lifetimes_in_paths,
+    single_use_lifetimes,
+    trivial_casts,
+    unused_results
+)]
+
+use tensor::{Data, Element, Shape, Tensor, View, futhark};
+
+#[derive(Element, Clone, Copy)]
+struct Unit;
+
+#[derive(Element, Clone, Copy)]
+struct Metres(f32);
+
+#[derive(Element, Clone, Copy)]
+enum Single {
+    Only,
+}
+
+#[derive(Element, Clone, Copy)]
+enum Kind<T> {
+    Dust,
+    Gas,
+    Star(T, Metres),
+    Planet { rings: Option<u8> },
+}
+
+#[derive(Element, Clone, Copy)]
+struct Body<T, const N: usize> {
+    pos: [T; N],
+    kind: Kind<T>,
+    marks: (Unit, Single),
+}
+
+#[derive(Data)]
+enum Scene {
+    Empty,
+    Named(String),
+    Full { bodies: Vec<Body<f32, 3>> },
+}
+
+#[derive(Data)]
+#[tensor(write_only)]
+struct Borrowed<'a> {
+    cells: View<'a, u8, Shape![2]>,
+    scene: &'a Scene,
+}
+
+#[test]
+fn strictly_linted_types_are_written() {
+    let (cells, scene) = (Tensor::ones(), Scene::Empty);
+    let borrowed = Borrowed {
+        cells: cells.view(),
+        scene: &scene,
+    };
+    let same = futhark::to_binary(&(&cells, &scene)).unwrap();
+    assert_eq!(futhark::to_binary(&borrowed).unwrap(), same);
+}
