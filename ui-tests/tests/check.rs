@@ -8,4 +8,5 @@
 fn mistakes_fail_cargo_check() {
     let suite = trybuild::TestCases::new();
     suite.compile_fail("shapes/check/*.rs");
+    suite.compile_fail("derives/*.rs");
 }

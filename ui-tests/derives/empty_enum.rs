@@ -1,0 +1,6 @@
+use tensor::prelude::*;
+
+#[derive(Element, Clone, Copy)]
+enum Never {}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use tensor::prelude::*;
+
+#[derive(Data)]
+struct Run {
+    name: &'static str,
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use tensor::prelude::*;
+
+#[derive(Element, Clone)]
+struct Body {
+    mass: f32,
+    name: String,
+}
+
+fn main() {}
