@@ -6,6 +6,7 @@ mod harness;
 mod inputs;
 mod matmul;
 mod outcome;
+mod records;
 mod reduce;
 mod training;
 
@@ -17,6 +18,7 @@ const TOPICS: &[fn(&mut Suite)] = &[
     reduce::rows,
     copy::rows,
     matmul::rows,
+    records::rows,
     training::rows,
 ];
 
