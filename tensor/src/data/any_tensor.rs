@@ -42,7 +42,10 @@ impl AnyTensor {
     pub fn from_vec<T: Scalar>(sizes: &[usize], cells: Vec<T>) -> Result<Self, DataError> {
         if columns::count(sizes.iter().copied()) != cells.len() {
             let expected = format!("{}{}", Sizes(sizes), T::TYPE);
-            return Err(DataError::mismatch(expected, format!("[{}]{}", cells.len(), T::TYPE)));
+            return Err(DataError::mismatch(
+                expected,
+                format!("[{}]{}", cells.len(), T::TYPE),
+            ));
         }
         let (sizes, column) = (sizes.into(), Cells::from_slice(&cells).into_owned());
         Ok(Self { sizes, column })
@@ -67,7 +70,10 @@ impl AnyTensor {
     /// # Ok::<(), tensor::DataError>(())
     /// ```
     pub fn rows(&self) -> Option<impl DoubleEndedIterator<Item = Self> + ExactSizeIterator> {
-        Some(Rows { indices: 0..*self.sizes.first()?, row: |index| self.row(index) })
+        Some(Rows {
+            indices: 0..*self.sizes.first()?,
+            row: |index| self.row(index),
+        })
     }
 
     /// The type of the cells.
@@ -95,7 +101,10 @@ impl AnyTensor {
 
     pub(super) fn row(&self, index: usize) -> Self {
         let cells = Cells::Borrowed(self.column.view()).part(index, self.sizes[0]);
-        Self { sizes: self.sizes[1..].into(), column: cells.into_owned() }
+        Self {
+            sizes: self.sizes[1..].into(),
+            column: cells.into_owned(),
+        }
     }
 
     pub(super) fn into_node(self) -> Node<'static> {

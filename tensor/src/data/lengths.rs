@@ -72,8 +72,8 @@ impl Lengths {
     ) -> Result<(), DataError> {
         match (&ty.0, &node.0) {
             (Kind::Array(axes, element), Content::Array(sizes, cells)) => {
- within(path, || self.bind(axes, sizes, element, path))?;
- within(path, || columns::check(element, sizes, cells))
+                within(path, || self.bind(axes, sizes, element, path))?;
+                within(path, || columns::check(element, sizes, cells))
             }
             (Kind::List(axis, item), Content::List(items)) => {
                 lists.push(Pending {

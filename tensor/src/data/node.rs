@@ -31,7 +31,9 @@ impl Content<'_> {
             (Self::Record(a), Content::Record(b)) | (Self::List(a), Content::List(b)) => {
                 a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.0.equals(&b.0))
             }
-            (Self::Variant(index, a), Content::Variant(other, b)) => index == other && a.0.equals(&b.0),
+            (Self::Variant(index, a), Content::Variant(other, b)) => {
+                index == other && a.0.equals(&b.0)
+            }
             _ => false,
         }
     }
@@ -92,7 +94,9 @@ impl<'a> Node<'a> {
                 Content::Array(sizes, columns.map(Cells::Owned).collect())
             }
             Content::Record(fields) => Content::Record(all(fields)),
-            Content::Variant(index, payload) => Content::Variant(index, Box::new(payload.into_owned())),
+            Content::Variant(index, payload) => {
+                Content::Variant(index, Box::new(payload.into_owned()))
+            }
             Content::List(items) => Content::List(all(items)),
             Content::Typed(_) | Content::Value(_) => not_of_its_type(),
         })

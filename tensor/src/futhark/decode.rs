@@ -27,7 +27,10 @@ pub(super) fn untyped(leaves: Vec<Incoming>) -> Node<'static> {
 }
 
 fn any_array(leaf: Incoming) -> Node<'static> {
-    Node(Content::Array(leaf.sizes, vec![Cells::from_bytes(leaf.scalar, leaf.bytes)]))
+    Node(Content::Array(
+        leaf.sizes,
+        vec![Cells::from_bytes(leaf.scalar, leaf.bytes)],
+    ))
 }
 
 struct Decoder {

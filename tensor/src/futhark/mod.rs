@@ -46,6 +46,7 @@ mod encode;
 mod layout;
 mod leaf;
 mod select;
+mod syntax;
 
 use crate::data::{self, Data, DataError, FromData};
 use binary::Input;
@@ -54,6 +55,8 @@ use leaf::Outgoing;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::Path;
+
+pub use syntax::type_of;
 
 /// Few enough reads to keep up with the page cache, into a buffer that stays in the processor's.
 const READ_BUFFER: usize = 1 << 16;
@@ -175,8 +178,8 @@ pub fn to_binary<T: Data + ?Sized>(value: &T) -> Result<Vec<u8>, DataError> {
 }
 
 fn leaves<T: Data + ?Sized>(value: &T) -> Result<Vec<Outgoing<'_>>, DataError> {
-    let ty = T::data_type();
-    encode::encode(&Layout::of(&ty, false)?, data::take_apart(&ty, value)?)
+    let (ty, node) = data::take_apart(value)?;
+    encode::encode(&Layout::of(&ty, false)?, node)
 }
 
 /// `known_len` bytes are known to be there, so reserving that many is safe.

@@ -6,8 +6,9 @@ use crate::element::{Kind, Type};
 
 /// No field may have one of these names, though a constructor may.
 const KEYWORDS: [&str; 24] = [
-    "assert", "case", "def", "do", "else", "entry", "false", "for", "if", "import", "in", "include",
-    "let", "local", "loop", "match", "module", "open", "then", "true", "type", "val", "while", "with",
+    "assert", "case", "def", "do", "else", "entry", "false", "for", "if", "import", "in",
+    "include", "let", "local", "loop", "match", "module", "open", "then", "true", "type", "val",
+    "while", "with",
 ];
 
 /// The Futhark type of `T`, to paste after `type~ name =` or as the type of a parameter.
@@ -47,8 +48,10 @@ fn check(ty: &Type) -> Result<(), DataError> {
         Kind::Scalar(_) => return Ok(()),
         Kind::Array(_, item) | Kind::List(_, item) => return check(item),
         Kind::AnyArray | Kind::AnyValue => {
-            return Err(DataError::unsupported("a static type", "one known only at run time")
-                .note("`type_without_sizes` gives the type of an `AnyTensor` or a `Value`"));
+            return Err(
+                DataError::unsupported("a static type", "one known only at run time")
+                    .note("`type_without_sizes` gives the type of an `AnyTensor` or a `Value`"),
+            );
         }
         Kind::Record(_) => (is_field, "field"),
         Kind::Sum(_) => (is_identifier, "constructor"),
@@ -56,10 +59,16 @@ fn check(ty: &Type) -> Result<(), DataError> {
     for (name, part) in ty.names().into_iter().zip(ty.parts()) {
         if !allows(name) {
             let expected = format!("a name that Futhark allows for a {noun}");
-            let keyword = if KEYWORDS.contains(&name) { "the keyword " } else { "" };
-            return Err(DataError::unsupported(expected, format!("{keyword}`{name}`"))
-                .note("give it another with `#[tensor(rename = \"..\")]`")
-                .within(name));
+            let keyword = if KEYWORDS.contains(&name) {
+                "the keyword "
+            } else {
+                ""
+            };
+            return Err(
+                DataError::unsupported(expected, format!("{keyword}`{name}`"))
+                    .note("give it another with `#[tensor(rename = \"..\")]`")
+                    .within(name),
+            );
         }
         within(name, || check(part))?;
     }
@@ -68,7 +77,9 @@ fn check(ty: &Type) -> Result<(), DataError> {
 
 /// A number with a leading zero would name the same field as one without.
 fn is_field(name: &str) -> bool {
-    let is_number = name.parse::<u32>().is_ok_and(|number| number.to_string() == name);
+    let is_number = name
+        .parse::<u32>()
+        .is_ok_and(|number| number.to_string() == name);
     is_number || (is_identifier(name) && !KEYWORDS.contains(&name))
 }
 
@@ -78,5 +89,8 @@ fn is_identifier(name: &str) -> bool {
         [first, ..] => first.is_ascii_alphabetic(),
         [] => false,
     };
-    starts_well && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_'".contains(&byte))
+    starts_well
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"_'".contains(&byte))
 }

@@ -39,7 +39,9 @@ impl Converter {
                 Content::Array(sizes, columns)
             }
             (Kind::Record(_), Value::Record(record)) => {
-                Content::Record(by_name(ty, record.into_fields(), |ty, value| self.node(ty, value))?)
+                Content::Record(by_name(ty, record.into_fields(), |ty, value| {
+                    self.node(ty, value)
+                })?)
             }
             (Kind::Sum(variants), Value::Sum(sum)) => {
                 let index = position(ty, sum.name());
@@ -64,7 +66,11 @@ impl Converter {
         match (&element.0, value) {
             (Kind::Array(axes, item), value) => {
                 let inner = axes.iter().filter_map(|axis| axis.fixed());
-                self.columns(item, &Vec::from_iter(sizes.iter().copied().chain(inner)), value)
+                self.columns(
+                    item,
+                    &Vec::from_iter(sizes.iter().copied().chain(inner)),
+                    value,
+                )
             }
             (Kind::Scalar(scalar), Value::Tensor(tensor))
                 if tensor.scalar_type() == *scalar && tensor.sizes() == sizes =>
@@ -89,16 +95,22 @@ impl Converter {
                 }
                 Ok(all)
             }
-            (Kind::Record(_) | Kind::Sum(_), Value::Array(AnyArray(typed)))
-                if matches!(&typed.node.0, Content::Array(own, _) if own == sizes) =>
+            (Kind::Record(_) | Kind::Sum(_), Value::Array(AnyArray(typed))) if matches!(&typed.node.0, Content::Array(own, _) if own == sizes) =>
             {
                 let (tags, parts) = typed.into_columns();
-                let order: Vec<_> = parts.iter().map(|part| position(element, &part.0)).collect();
+                let order: Vec<_> = parts
+                    .iter()
+                    .map(|part| position(element, &part.0))
+                    .collect();
                 let tags = tags.map(|tags| tag_column(tags.bytes(), &order));
-                Ok(tags.into_iter().chain(self.parts(element, sizes, parts)?).collect())
+                Ok(tags
+                    .into_iter()
+                    .chain(self.parts(element, sizes, parts)?)
+                    .collect())
             }
             (_, Value::Array(list))
-                if matches!(list.0.node.0, Content::List(_)) && sizes.first() == Some(&list.len()) =>
+                if matches!(list.0.node.0, Content::List(_))
+                    && sizes.first() == Some(&list.len()) =>
             {
                 self.stack(element, sizes, &list)
             }
@@ -119,7 +131,9 @@ impl Converter {
         let empty = |(scalar, _)| (scalar, Buffer::with_capacity(0));
         let mut stacks: Vec<_> = columns::of(element, 0).into_iter().map(empty).collect();
         for index in 0..list.len() {
-            let row = within(index, || self.columns(element, &sizes[1..], list.0.row(index)))?;
+            let row = within(index, || {
+                self.columns(element, &sizes[1..], list.0.row(index))
+            })?;
             for ((_, stack), cells) in stacks.iter_mut().zip(row) {
                 stack.extend_from_slice(cells.bytes());
             }

@@ -152,7 +152,10 @@ impl Value {
             Self::Array(array) => array.0.row(index),
             Self::Record(_) | Self::Sum(_) => not_of_its_type(),
         };
-        Some(Rows { indices: 0..len, row })
+        Some(Rows {
+            indices: 0..len,
+            row,
+        })
     }
 
     /// The value of a `node` whose lengths are checked, and in whose type no `Value` is left.

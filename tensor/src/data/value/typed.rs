@@ -112,7 +112,9 @@ fn elements(element: Type, mut sizes: Vec<usize>, mut columns: Vec<Cells<'static
             let first = 1 + variants[..index].iter().map(width).sum::<usize>();
             let mut own = columns.drain(first..first + width(&variants[index]));
             let payload = single(&variants[index].payload, &mut own);
-            variants.iter_mut().for_each(|one| as_data(&mut one.payload));
+            variants
+                .iter_mut()
+                .for_each(|one| as_data(&mut one.payload));
             let content = Content::Variant(index, Box::new(payload));
             Value::Sum(AnySum(boxed(Type(Kind::Sum(variants)), content)))
         }
@@ -134,10 +136,16 @@ fn as_data(ty: &mut Type) {
 
 fn single(element: &Type, columns: &mut dyn Iterator<Item = Cells<'static>>) -> Node<'static> {
     Node(match &element.0 {
-        Kind::Record(fields) => {
-            Content::Record(fields.iter().map(|field| single(&field.ty, columns)).collect())
-        }
-        _ => Content::Array(Vec::new(), columns.take(columns::of(element, 1).len()).collect()),
+        Kind::Record(fields) => Content::Record(
+            fields
+                .iter()
+                .map(|field| single(&field.ty, columns))
+                .collect(),
+        ),
+        _ => Content::Array(
+            Vec::new(),
+            columns.take(columns::of(element, 1).len()).collect(),
+        ),
     })
 }
 
