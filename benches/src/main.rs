@@ -2,6 +2,7 @@
 
 mod copy;
 mod elementwise;
+mod futhark;
 mod harness;
 mod inputs;
 mod matmul;
@@ -20,6 +21,7 @@ const TOPICS: &[fn(&mut Suite)] = &[
     matmul::rows,
     records::rows,
     training::rows,
+    futhark::rows,
 ];
 
 fn main() -> ExitCode {

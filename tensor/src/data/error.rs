@@ -37,8 +37,16 @@ struct Details {
     file: Option<PathBuf>,
     path: String,
     offset: Option<u64>,
+    position: Option<Position>,
     cause: Cause,
     note: Option<String>,
+}
+
+/// A place in text. Both count from 1, and a column is a character.
+#[derive(Clone, Copy)]
+pub(crate) struct Position {
+    pub(crate) line: u64,
+    pub(crate) column: u64,
 }
 
 enum Cause {
@@ -63,9 +71,19 @@ impl DataError {
         &self.0.path
     }
 
-    /// The number of bytes before the fault in malformed input.
+    /// The number of bytes before the fault in the input.
     pub fn offset(&self) -> Option<u64> {
         self.0.offset
+    }
+
+    /// The line of the fault in text, counting from 1.
+    pub fn line(&self) -> Option<u64> {
+        Some(self.0.position?.line)
+    }
+
+    /// The column of the fault in text, counting characters from 1.
+    pub fn column(&self) -> Option<u64> {
+        Some(self.0.position?.column)
     }
 
     /// What should have been there, in the words of the message. An I/O error has none.
@@ -99,6 +117,7 @@ impl DataError {
             file: None,
             path,
             offset: None,
+            position: None,
             cause,
             note: None,
         }))
@@ -121,6 +140,12 @@ impl DataError {
         let mut error = Self::unexpected(DataErrorKind::Malformed, expected, found);
         error.0.offset = Some(offset);
         error
+    }
+
+    /// Places the error in text, which its message then gives instead of the offset.
+    pub(crate) fn at(mut self, offset: u64, position: Position) -> Self {
+        (self.0.offset, self.0.position) = (Some(offset), Some(position));
+        self
     }
 
     /// Adds the reason for the expectation, or the remedy.
@@ -171,6 +196,7 @@ impl Display for DataError {
             file,
             path,
             offset,
+            position,
             cause,
             note,
             ..
@@ -187,7 +213,9 @@ impl Display for DataError {
                 write!(f, "expected {expected}, found {found}")?
             }
         }
-        if let Some(offset) = offset {
+        if let Some(Position { line, column }) = position {
+            write!(f, " at line {line}, column {column}")?;
+        } else if let Some(offset) = offset {
             write!(f, " at byte {offset}")?;
         }
         note.iter().try_for_each(|note| write!(f, " ({note})"))

@@ -23,7 +23,7 @@ pub use any_tensor::AnyTensor;
 pub(crate) use cells::Cells;
 pub use elements::{element_from_node, element_to_node, element_type_as_data};
 pub use error::{DataError, DataErrorKind, within};
-pub(crate) use error::{Sizes, join};
+pub(crate) use error::{Position, Sizes, join};
 pub(crate) use file::save;
 pub(crate) use lengths::Lengths;
 pub(crate) use lists::MAX_EMPTY_ITEMS;

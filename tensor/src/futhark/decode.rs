@@ -26,7 +26,7 @@ pub(super) fn untyped(leaves: Vec<Incoming>) -> Node<'static> {
     Node::typed(ty, Node(Content::Record(arrays)))
 }
 
-fn any_array(leaf: Incoming) -> Node<'static> {
+pub(super) fn any_array(leaf: Incoming) -> Node<'static> {
     Node(Content::Array(
         leaf.sizes,
         vec![Cells::from_bytes(leaf.scalar, leaf.bytes)],

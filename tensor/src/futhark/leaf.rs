@@ -6,6 +6,9 @@ use crate::scalar::ScalarType;
 use crate::storage::Buffer;
 use std::fmt;
 
+/// Futhark reads the rank as a signed byte.
+pub(super) const MAX_RANK: usize = i8::MAX as usize;
+
 /// A leaf that has been read.
 pub(super) struct Incoming {
     pub(super) scalar: ScalarType,
@@ -76,6 +79,26 @@ impl<'a> Outgoing<'a> {
     pub(super) fn byte_len(&self) -> Result<usize, DataError> {
         byte_len(self.scalar, &self.final_sizes())
             .ok_or_else(|| DataError::unsupported("an array that fits in memory", self))
+    }
+
+    /// Fails if Futhark could not read the leaf.
+    pub(super) fn check(&self) -> Result<(), DataError> {
+        if self.sizes.len() > MAX_RANK {
+            return Err(DataError::unsupported(
+                format!("at most {MAX_RANK} axes"),
+                self.sizes.len(),
+            ));
+        }
+        self.byte_len()?;
+        if self
+            .sizes
+            .iter()
+            .flatten()
+            .any(|&size| i64::try_from(size).is_err())
+        {
+            return Err(DataError::unsupported("lengths below 2^63", self));
+        }
+        Ok(())
     }
 
     /// Makes `rows` the items of one array, without copying them. There is at least one. An

@@ -143,7 +143,7 @@ fn values_are_neither_missing_nor_left_over() {
     let error = refusal::<u8>(&leaf("u8", &[], b"1 oops"));
     assert_eq!(
         error.to_string(),
-        "expected the end of the data, found \"oops\" at byte 9"
+        "expected the end of the data, found `oops` at line 1, column 2"
     );
 }
 
@@ -195,13 +195,6 @@ fn a_bad_header_gives_its_offset() {
             (DataErrorKind::Malformed, message)
         );
     }
-}
-
-#[test]
-fn text_is_named_as_the_cause() {
-    let error = refusal::<Row>(b"[1u8, 2u8]\n");
-    assert_eq!(error.expected(), Some("[_]u8 in Futhark's binary format"));
-    assert_eq!(error.found(), Some(r#""[1u8, 2u8]\n""#));
 }
 
 #[test]

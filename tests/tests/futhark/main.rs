@@ -1,11 +1,17 @@
-//! Futhark's binary format.
+//! Futhark's data formats.
 
+mod corpus;
 mod errors;
+mod exchange;
 mod files;
 mod layouts;
 mod memory;
 mod peer;
+mod random;
 mod round_trips;
+mod streams;
+mod text;
+mod text_errors;
 mod values;
 
 use std::fmt::Debug;

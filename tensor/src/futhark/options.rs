@@ -1,0 +1,167 @@
+use super::input::{Input, Source};
+use super::layout::Layout;
+use super::leaf::Outgoing;
+use super::stream::Stream;
+use super::{binary, decode, encode, text};
+use crate::data::{self, Data, DataError, FromData};
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::iter;
+use std::path::Path;
+
+/// Reads and writes as this module's functions do, with other settings.
+///
+/// ```
+/// use tensor::futhark::{self, Options};
+///
+/// assert!(futhark::from_str::<u8>("32767u8").is_err());
+/// assert_eq!(Options::new().wrapping(true).from_str::<u8>("32767u8")?, 255);
+/// # Ok::<(), tensor::DataError>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Options {
+    wrapping: bool,
+    single_constructor_tags: bool,
+}
+
+// The methods have the names of the functions that they stand in for.
+#[allow(clippy::wrong_self_convention)]
+impl Options {
+    /// The defaults, in which every setting is off.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether an integer in text that is too wide for its type keeps its low bits, as it does in
+    /// Futhark. Otherwise it is an error, unless it has a suffix and fits as signed or unsigned.
+    pub fn wrapping(self, wrapping: bool) -> Self {
+        Self { wrapping, ..self }
+    }
+
+    /// Whether an enum of one variant has a tag, as it does before Futhark 0.25.33.
+    ///
+    /// ```
+    /// use tensor::{Element, futhark::Options};
+    ///
+    /// #[derive(Element, Clone, Copy)]
+    /// enum Only {
+    ///     One(f32),
+    /// }
+    ///
+    /// let old = Options::new().single_constructor_tags(true);
+    /// assert_eq!(old.to_text(&Only::One(2.5))?, "0i8\n2.5f32\n");
+    /// # Ok::<(), tensor::DataError>(())
+    /// ```
+    pub fn single_constructor_tags(self, single_constructor_tags: bool) -> Self {
+        Self {
+            single_constructor_tags,
+            ..self
+        }
+    }
+
+    /// [`load`](super::load) with these settings.
+    pub fn load<T: FromData>(self, path: impl AsRef<Path>) -> Result<T, DataError> {
+        let path = path.as_ref();
+        let load = || {
+            let file = File::open(path)?;
+            let len = file.metadata()?.len();
+            self.read(&mut Input::buffered(file, len))
+        };
+        load().map_err(|error| error.in_file(path))
+    }
+
+    /// [`from_slice`](super::from_slice) with these settings.
+    pub fn from_slice<T: FromData>(self, bytes: &[u8]) -> Result<T, DataError> {
+        self.read(&mut Input::new(bytes, bytes.len() as u64))
+    }
+
+    /// [`from_str`](super::from_str) with these settings.
+    pub fn from_str<T: FromData>(self, text: &str) -> Result<T, DataError> {
+        self.from_slice(text.as_bytes())
+    }
+
+    /// [`from_reader`](super::from_reader) with these settings.
+    pub fn from_reader<T: FromData>(self, reader: impl Read) -> Result<T, DataError> {
+        self.read(&mut Input::buffered(reader, 0))
+    }
+
+    /// [`save`](super::save) with these settings.
+    pub fn save<T: Data + ?Sized>(
+        self,
+        path: impl AsRef<Path>,
+        value: &T,
+    ) -> Result<(), DataError> {
+        let path = path.as_ref();
+        let save = |leaves: Vec<_>| data::save(path, |file| binary::write(file, &leaves));
+        self.leaves(value)
+            .and_then(save)
+            .map_err(|error| error.in_file(path))
+    }
+
+    /// [`write_binary`](super::write_binary) with these settings.
+    pub fn write_binary<T: Data + ?Sized>(
+        self,
+        writer: impl Write,
+        value: &T,
+    ) -> Result<(), DataError> {
+        let mut writer = BufWriter::new(writer);
+        binary::write(&mut writer, &self.leaves(value)?)?;
+        Ok(writer.flush()?)
+    }
+
+    /// [`write_text`](super::write_text) with these settings.
+    pub fn write_text<T: Data + ?Sized>(
+        self,
+        mut writer: impl Write,
+        value: &T,
+    ) -> Result<(), DataError> {
+        text::write(&mut writer, &self.leaves(value)?)?;
+        Ok(writer.flush()?)
+    }
+
+    /// [`to_binary`](super::to_binary) with these settings.
+    pub fn to_binary<T: Data + ?Sized>(self, value: &T) -> Result<Vec<u8>, DataError> {
+        let leaves = self.leaves(value)?;
+        let mut bytes = room_for(&leaves)?;
+        binary::write(&mut bytes, &leaves)?;
+        Ok(bytes)
+    }
+
+    /// [`to_text`](super::to_text) with these settings.
+    pub fn to_text<T: Data + ?Sized>(self, value: &T) -> Result<String, DataError> {
+        let leaves = self.leaves(value)?;
+        let mut bytes = room_for(&leaves)?;
+        text::write(&mut bytes, &leaves)?;
+        Ok(String::from_utf8(bytes).expect("the text is ASCII"))
+    }
+
+    fn leaves<T: Data + ?Sized>(self, value: &T) -> Result<Vec<Outgoing<'_>>, DataError> {
+        let (ty, node) = data::take_apart(value)?;
+        let leaves = encode::encode(&Layout::of(&ty, self.single_constructor_tags)?, node)?;
+        leaves.iter().try_for_each(Outgoing::check)?;
+        Ok(leaves)
+    }
+
+    fn read<T: FromData>(self, input: &mut Source) -> Result<T, DataError> {
+        let (ty, wrapping) = (T::data_type(), self.wrapping);
+        let mut stream = Stream { input, wrapping };
+        let node = if ty.is_any_value() {
+            let leaves = iter::from_fn(|| stream.next(None).transpose());
+            decode::untyped(leaves.collect::<Result<_, _>>()?)
+        } else {
+            let layout = Layout::of(&ty, self.single_constructor_tags)?;
+            let leaves = stream.fill(&layout.slots)?;
+            stream.end()?;
+            decode::decode(&layout, leaves)?
+        };
+        data::put_together(&ty, node)
+    }
+}
+
+/// Unused slots take no memory until they are written, so this may be far more than a value holds.
+fn room_for(leaves: &[Outgoing]) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(binary::written_len(leaves))?;
+    Ok(bytes)
+}

@@ -1,0 +1,13 @@
+//! Futhark's text format.
+
+mod array;
+mod lexer;
+mod literal;
+mod nesting;
+mod quick;
+mod string;
+mod write;
+
+pub(super) use array::read;
+pub(super) use lexer::{Lexer, Token};
+pub(super) use write::write;
