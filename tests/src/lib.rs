@@ -18,5 +18,6 @@ macro_rules! pages {
 pages! {
     readme: "README.md",
     performance: "docs/performance.md",
+    futhark_data: "docs/futhark-data.md",
     shapes: "docs/shapes.md",
 }

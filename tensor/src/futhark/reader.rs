@@ -1,5 +1,5 @@
-use super::input::Input;
 use super::decode::any_array;
+use super::input::Input;
 use super::stream::Stream;
 use crate::data::{AnyTensor, DataError, FromData};
 use std::fmt;
