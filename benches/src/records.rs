@@ -40,6 +40,7 @@ pub fn rows(suite: &mut Suite) {
         step(suite, &name, len, by_packed_cell);
         step(suite, &format!("{name}, unnest"), len, by_packed_field);
     }
+    mixed_axes(suite);
 }
 
 fn field_sum(suite: &mut Suite) {
@@ -67,6 +68,31 @@ fn step(suite: &mut Suite, name: &str, len: u32, ours: fn(&[Particle]) -> Conten
         let rows = particles(len);
         suite.row(name, 0.95, ours(&rows), [by_hand(&rows)]);
     }
+}
+
+/// A step in which each axis depends on all three, which is where array fields cost most.
+fn mixed_axes(suite: &mut Suite) {
+    let name = "records damped step 1K";
+    if !suite.wants(name) {
+        return;
+    }
+    let rows = particles(1 << 10);
+    let damp = |[x, y, z]: [f32; 3]| DT / (1.0 + x * x + y * y + z * z);
+    let fields = Contender::in_place("tensor", to_tensor(&rows, |p| p), |particles| {
+        particles.for_each_mut(|p| {
+            let dt = damp([p.vx, p.vy, p.vz]);
+            p.x += p.vx * dt;
+            p.y += p.vy * dt;
+            p.z += p.vz * dt;
+        });
+    });
+    let arrays = Contender::in_place("arrays", to_tensor(&rows, pack), |particles| {
+        particles.for_each_mut(|p| {
+            let dt = damp(p.vel);
+            (0..3).for_each(|k| p.pos[k] += p.vel[k] * dt);
+        });
+    });
+    suite.row(name, 1.0, fields, [arrays]);
 }
 
 fn by_cell(rows: &[Particle]) -> Contender<'static> {

@@ -68,7 +68,7 @@ fn define(input: &Input, fields: &Fields, ident: &Ident) -> TokenStream {
             ..
         } = field;
         let doc = format!("The `{}` of every cell.", quote!(#member));
-        let name = (fields.style == Style::Named).then(|| quote!(#member:));
+        let name = (fields.style == Style::Named).then(|| generated(quote!(#member:)));
         let tensor = located_at(ty, quote!(#root::Tensor<#ty, __S, __B, __L>));
         quote!(#[doc = #doc] #visibility #name #tensor)
     });
@@ -90,6 +90,15 @@ fn define(input: &Input, fields: &Fields, ident: &Ident) -> TokenStream {
         #allow
         #visibility struct #ident #generics #body
     }
+}
+
+/// Marks the user's tokens as the macro's, so that a lint allowed on `X` is silent on `XFields`.
+fn generated(tokens: TokenStream) -> TokenStream {
+    let mark = |mut token: TokenTree| {
+        token.set_span(token.span().resolved_at(Span::call_site()));
+        token
+    };
+    tokens.into_iter().map(mark).collect()
 }
 
 /// Makes errors in `tokens` point at the user's `ty`.

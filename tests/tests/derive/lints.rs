@@ -38,7 +38,21 @@ enum Kind<T> {
 struct Body<T, const N: usize> {
     pos: [T; N],
     kind: Kind<T>,
-    marks: (Unit, Single),
+    marks: (Unit, Single, Field, Spin),
+}
+
+#[derive(Element, Clone, Copy)]
+#[allow(non_snake_case)]
+struct Field {
+    E: f32,
+    B: f32,
+}
+
+#[derive(Element, Clone, Copy)]
+#[allow(non_camel_case_types)]
+enum Spin {
+    up,
+    down,
 }
 
 #[derive(Data)]
