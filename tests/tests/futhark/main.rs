@@ -1,6 +1,7 @@
 //! Futhark's data formats.
 
 mod corpus;
+mod dynamic;
 mod errors;
 mod exchange;
 mod files;
@@ -12,6 +13,7 @@ mod round_trips;
 mod streams;
 mod text;
 mod text_errors;
+mod types;
 mod values;
 
 use std::fmt::Debug;

@@ -22,7 +22,7 @@ entry flip_one (x: one) : one = flip x
 entry flip_many (xs: many) : many = map flip xs
 ";
 
-fn run(command: &mut Command, folder: &Path) {
+pub fn run(command: &mut Command, folder: &Path) {
     let output = command
         .current_dir(folder)
         .output()

@@ -201,3 +201,18 @@ fn an_any_tensor_takes_any_leaf() {
         address
     );
 }
+
+#[test]
+fn constant_arrays_in_a_sum_have_a_slot_each() {
+    #[derive(Element, Clone, Copy, Debug, PartialEq)]
+    enum Pair {
+        Foo([i32; 1]),
+        Bar([i32; 1]),
+    }
+    let bytes = [
+        leaf("i8", &[], &[0]),
+        leaf("i32", &[1], &[5, 0, 0, 0]),
+        leaf("i32", &[1], &[0; 4]),
+    ];
+    assert_stored(&Pair::Bar([5]), &bytes.concat());
+}

@@ -8,7 +8,7 @@ mod typed;
 use super::rows::Rows;
 use super::{AnyTensor, Content, Data, DataError, FromData, Node};
 use super::{not_of_its_type, put_together, take_apart};
-use crate::element::{Field, Kind, Type};
+use crate::element::{Axis, Field, Kind, Type};
 use std::collections::HashSet;
 use typed::Typed;
 
@@ -21,7 +21,8 @@ pub(super) use typed::resolve;
 /// any [`FromData`] of its type. Records and sums nest at most [`MAX_DEPTH`](Self::MAX_DEPTH) deep.
 ///
 /// Futhark's data files hold no names, so a value read from one is its only array, or else a tuple
-/// of all its arrays.
+/// of all its arrays. Inside other data a value can be written, and those in a list must have one
+/// type.
 ///
 /// ```
 /// use tensor::{Value, prelude::*};
@@ -167,7 +168,11 @@ impl Value {
     /// The type to write, and a node that borrows the cells.
     fn parts(&self) -> (Type, Node<'_>) {
         match self {
-            Self::Tensor(tensor) => (AnyTensor::data_type(), tensor.to_node()),
+            Self::Tensor(tensor) => {
+                let axes = vec![Axis::Any; tensor.sizes().len()];
+                let ty = Type::tensor(axes, Type::scalar(tensor.scalar_type()));
+                (ty, tensor.to_node())
+            }
             Self::Array(AnyArray(typed)) | Self::Sum(AnySum(typed)) => {
                 (typed.ty.clone(), typed.node.view())
             }
