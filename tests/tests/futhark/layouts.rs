@@ -132,6 +132,18 @@ with_both_derives! {
     }
 
     #[test]
+    fn a_lone_constructor_had_a_tag() {
+        let older = futhark::Options::new().single_constructor_tags(true);
+        let (only, bytes) = (Single::Only(34, -2.75), stored!("sum_single_constructor"));
+        assert_eq!(older.to_binary(&only).unwrap(), bytes);
+        assert_eq!(older.from_slice::<Single>(bytes).unwrap(), only);
+        assert_eq!(older.to_binary(&tensor::Value::of(&only).unwrap()).unwrap(), bytes);
+
+        let wrong = [&crate::leaf("i8", &[], &[1]), &bytes[8..]].concat();
+        assert_eq!(older.from_slice::<Single>(&wrong).unwrap_err().found(), Some("tag 1"));
+    }
+
+    #[test]
     fn a_lone_constructor_has_no_tag() {
         let old_tag = crate::leaf("i8", &[], &[0]);
         let bytes = stored!("sum_single_constructor").strip_prefix(&old_tag[..]).unwrap();

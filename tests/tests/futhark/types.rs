@@ -3,7 +3,7 @@
 use crate::assert_stored;
 use crate::peer::run;
 use crate::values::{Either, row};
-use std::fmt::{Debug, Write};
+use std::fmt::Debug;
 use std::fs;
 use std::process::Command;
 use tensor::{AnyTensor, Value, bf16, f16, futhark, prelude::*};
@@ -137,12 +137,11 @@ fn assert_echoed<T: FromData + Debug + PartialEq>(value: T) {
         futhark::type_of::<T>().unwrap(),
     );
     // The second field makes every type opaque, so that it has one name in the server.
-    let mut program = format!("type~ t = {{value: {ty}, zero: bool}}\n");
-    writeln!(
-        program,
-        "def parameter (_: {ty}) = 0i32\nentry echo (x: t) : t = x"
-    )
-    .unwrap();
+    let program = format!(
+        "type~ t = {{value: {ty}, zero: bool}}
+         def parameter (_: {ty}) = 0i32
+         entry echo (x: t) : t = x"
+    );
     fs::write(file("echo.fut"), program).unwrap();
     let mut compile = Command::new("futhark");
     run(
