@@ -4,6 +4,7 @@
 //! builds a node of `T::data_type()` and calls [`put_together`]. Both check lengths.
 
 mod any_tensor;
+mod arrays;
 mod cells;
 mod columns;
 mod compound;

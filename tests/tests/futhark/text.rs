@@ -202,3 +202,13 @@ fn text_gives_back_every_bit() {
         .collect();
     assert_same(&read_all(text.as_bytes()), &arrays, true, "random arrays");
 }
+
+#[test]
+fn an_inline_array_is_stored_like_a_tensor() {
+    let array = Array::from([[1u8, 2], [3, 4]]);
+    assert_eq!(
+        futhark::to_text(&array).unwrap(),
+        "[[1u8, 2u8], [3u8, 4u8]]\n"
+    );
+    assert_eq!(futhark::from_str("[[1, 2], [3, 4]]").ok(), Some(array));
+}
