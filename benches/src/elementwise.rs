@@ -2,6 +2,7 @@
 
 use crate::harness::{Contender, Suite};
 use crate::inputs::vector;
+use crate::{limit::Limit, python};
 use ndarray::Zip;
 use tensor::zip;
 
@@ -9,7 +10,9 @@ pub fn rows(suite: &mut Suite) {
     let fused = |a: f32, b: f32, c: f32| (a * b + c).max(0.0);
     for (size, len, target) in [
         ("1K", 1 << 10, 3.0),
+        ("1,000", 1000, 0.9),
         ("64K", 1 << 16, 1.1),
+        ("100,003", 100_003, 0.9),
         ("16M", 1 << 24, 1.1),
     ] {
         let (in_place, fresh) = (
@@ -31,7 +34,9 @@ pub fn rows(suite: &mut Suite) {
                     .and(&z)
                     .for_each(|out, &x, &y, &z| *out = fused(x, y, z));
             });
-            suite.row(&in_place, target, ours, [ndarray]);
+            suite
+                .limit(Limit::Read(16 * len))
+                .row(&in_place, target, ours, [ndarray]);
         }
         let ours = Contender::fresh("tensor", || zip((&a, &b, &c)).map(fused));
         let ndarray = Contender::fresh("ndarray", || {
@@ -40,6 +45,15 @@ pub fn rows(suite: &mut Suite) {
                 .and(&z)
                 .map_collect(|&x, &y, &z| fused(x, y, z))
         });
-        suite.row(&fresh, 1.0, ours, [ndarray]);
+        let mut peers = python::contenders(
+            &(&a, &b, &c),
+            "np.maximum(np.add(t := a * b, c, out=t), 0, out=t)",
+            "torch.addcmul(c, a, b).relu_()",
+        );
+        peers.push(ndarray);
+        let target = if len == 1 << 24 { 2.5 } else { 0.9 };
+        suite
+            .limit(Limit::Read(16 * len))
+            .row(&fresh, target, ours, peers);
     }
 }

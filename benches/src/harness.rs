@@ -1,5 +1,6 @@
 //! Checks that the contenders in a row agree, times them in turns, and prints the row.
 
+use crate::limit::Limit;
 use crate::outcome::{Outcome, disagreement};
 use std::hint::black_box;
 use std::process::ExitCode;
@@ -16,21 +17,38 @@ pub struct Contender<'a> {
     name: &'static str,
     /// The result of the first run.
     values: Vec<f64>,
-    /// Does the work so many times.
-    repeat: Box<dyn FnMut(u32) + 'a>,
+    /// Does the work so many times, and says how long that took.
+    time: Box<dyn FnMut(u32) -> Duration + 'a>,
 }
 
 impl<'a> Contender<'a> {
-    /// Work that returns its result. Dropping the result is timed too.
-    pub fn fresh<R: Outcome>(name: &'static str, mut work: impl FnMut() -> R + 'a) -> Self {
-        let values = work().values();
-        let repeat =
-            Box::new(move |times| (0..times).for_each(|_| drop(black_box(black_box(&mut work)()))));
+    /// Work that times itself, and whose first run gave `values`.
+    pub fn self_timed(
+        name: &'static str,
+        values: Vec<f64>,
+        time: impl FnMut(u32) -> Duration + 'a,
+    ) -> Self {
         Self {
             name,
             values,
-            repeat,
+            time: Box::new(time),
         }
+    }
+
+    /// Work whose result is `values`.
+    pub fn timed(name: &'static str, values: Vec<f64>, mut work: impl FnMut() + 'a) -> Self {
+        Self::self_timed(name, values, move |times| {
+            let start = Instant::now();
+            (0..times).for_each(|_| work());
+            start.elapsed()
+        })
+    }
+
+    /// Work that returns its result. Dropping the result is timed too.
+    pub fn fresh<R: Outcome>(name: &'static str, mut work: impl FnMut() -> R + 'a) -> Self {
+        Self::timed(name, work().values(), move || {
+            drop(black_box(black_box(&mut work)()))
+        })
     }
 
     /// Work that leaves its result in `state`.
@@ -40,19 +58,11 @@ impl<'a> Contender<'a> {
         work: impl Fn(&mut R) + 'a,
     ) -> Self {
         work(&mut state);
-        let values = state.values();
-        let repeat = Box::new(move |times| (0..times).for_each(|_| work(black_box(&mut state))));
-        Self {
-            name,
-            values,
-            repeat,
-        }
+        Self::timed(name, state.values(), move || work(black_box(&mut state)))
     }
 
     fn time(&mut self, times: u32) -> Duration {
-        let start = Instant::now();
-        (self.repeat)(times);
-        start.elapsed()
+        (self.time)(times)
     }
 
     /// How many runs fill a sample.
@@ -70,26 +80,36 @@ pub struct Suite {
     filter: String,
     rows: usize,
     failed: bool,
+    limit: Option<Limit>,
 }
 
 impl Suite {
-    /// A suite that runs the rows whose names contain `filter`.
+    /// A suite that runs the rows whose names contain `filter`, or any of its parts between `|`.
     pub fn new(filter: &str) -> Self {
         println!(
             "SIMD level: {}. Ratio: the fastest peer's time ÷ ours.\n",
             tensor::SimdLevel::current()
         );
-        print_line(["workload", "tensor", "peer", "its time", "ratio", "target"]);
+        print_line([
+            "workload", "tensor", "peer", "its time", "ratio", "target", "of limit",
+        ]);
         Self {
             filter: filter.into(),
             rows: 0,
             failed: false,
+            limit: None,
         }
     }
 
     /// Whether the filter lets the row `name` through. Ask before making its inputs.
     pub fn wants(&self, name: &str) -> bool {
-        name.contains(&self.filter)
+        self.filter.split('|').any(|part| name.contains(part))
+    }
+
+    /// Names what bounds the next row. A bare loop at that limit is timed with it.
+    pub fn limit(&mut self, limit: Limit) -> &mut Self {
+        self.limit = Some(limit);
+        self
     }
 
     /// Times `ours` beside `peers`, and sets the ratio to the fastest of them against `target`.
@@ -101,6 +121,7 @@ impl Suite {
         peers: impl IntoIterator<Item = Contender<'a>>,
     ) {
         self.rows += 1;
+        let limit = self.limit.take();
         let mut all: Vec<_> = [ours].into_iter().chain(peers).collect();
         for peer in &all[1..] {
             if let Some(difference) = disagreement(&all[0].values, &peer.values) {
@@ -112,8 +133,13 @@ impl Suite {
                 return;
             }
         }
+        let contenders = all.len();
+        all.extend(limit.map(Limit::contender));
         let seconds = best_times(&mut all);
-        let peer = (1..all.len())
+        let share = seconds
+            .get(contenders)
+            .map(|limit| 100.0 * limit / seconds[0]);
+        let peer = (1..contenders)
             .min_by(|&a, &b| seconds[a].total_cmp(&seconds[b]))
             .expect("a row has a peer");
         let ratio = seconds[peer] / seconds[0];
@@ -125,6 +151,7 @@ impl Suite {
             &show(seconds[peer]),
             &format!("{ratio:.2}"),
             &format!("{verdict}{target}"),
+            &share.map_or(String::new(), |share| format!("{share:.0}%")),
         ]);
     }
 
@@ -155,6 +182,6 @@ fn show(seconds: f64) -> String {
     format!("{:.1?}", Duration::from_secs_f64(seconds))
 }
 
-fn print_line([name, ours, peer, theirs, ratio, target]: [&str; 6]) {
-    println!("{name:<34} {ours:>9}  {peer:<8} {theirs:>9} {ratio:>6} {target:>11}");
+fn print_line([name, ours, peer, theirs, ratio, target, share]: [&str; 7]) {
+    println!("{name:<40} {ours:>9}  {peer:<12} {theirs:>9} {ratio:>6} {target:>11} {share:>8}");
 }

@@ -5,8 +5,10 @@ mod elementwise;
 mod futhark;
 mod harness;
 mod inputs;
+mod limit;
 mod matmul;
 mod outcome;
+mod python;
 mod records;
 mod reduce;
 mod training;
@@ -29,6 +31,11 @@ fn main() -> ExitCode {
         eprintln!("error: timings need an optimised build; add --release");
         return ExitCode::FAILURE;
     }
+    // Only the rows on threads use more than this one.
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .use_current_thread();
+    pool.build_global().expect("nothing has used rayon yet");
     let words: Vec<_> = std::env::args_os().skip(1).collect();
     let mut suite = Suite::new(&words.join(" ".as_ref()).to_string_lossy());
     for topic in TOPICS {

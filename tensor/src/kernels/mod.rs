@@ -9,6 +9,7 @@ pub(crate) mod folds;
 mod lanes;
 mod level;
 pub(crate) mod matmul;
+pub(crate) mod parallel;
 pub(crate) mod reduce;
 pub(crate) mod softmax;
 #[cfg(test)]

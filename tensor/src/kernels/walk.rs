@@ -68,6 +68,12 @@ impl<const N: usize> Walk<N> {
         step
     }
 
+    /// The walk over the first `len` positions of one axis.
+    pub(crate) fn shortened(mut self, axis: usize, len: usize) -> Self {
+        self.axes[axis].0 = len.min(self.axes[axis].0);
+        self
+    }
+
     /// Takes out the innermost axis, which has length 1 if none is left.
     #[inline]
     pub(crate) fn pop(&mut self) -> Step<N> {

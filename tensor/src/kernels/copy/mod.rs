@@ -11,6 +11,7 @@ mod tests;
 mod transpose;
 
 use super::dispatch::dispatch;
+use super::parallel::{self, Shared};
 use super::walk::{MAX_AXES, Step, Walk};
 use plane::{Axis, Plane};
 use pulp::{Simd, WithSimd};
@@ -32,11 +33,39 @@ pub(crate) unsafe fn copy(walk: Walk<2>, size: usize, width: usize, to: *mut u8,
     let cell = size * width;
     // SAFETY: the caller's promise.
     unsafe {
+        match cell {
+            0 => {}
+            _ if parallel::is_worth(2 * cell * walk.len()) => in_parallel(&walk, cell, to, from),
+            _ => serial(&walk, cell, to, from),
+        }
+    }
+}
+
+/// # Safety
+///
+/// As for [`copy`], with cells of `cell` bytes.
+#[cold]
+unsafe fn in_parallel(walk: &Walk<2>, cell: usize, to: *mut u8, from: *const u8) {
+    // SAFETY: the parts write different cells, and read none that is written.
+    let pointers = unsafe { Shared::new((to, from)) };
+    parallel::for_each_part(walk, 2 * cell * walk.len(), &|part, offsets| {
+        let ((to, from), [to_at, from_at]) = (pointers.get(), offsets.map(|at| at * cell as isize));
+        // SAFETY: these are some of the caller's cells.
+        unsafe { serial(part, cell, to.offset(to_at), from.offset(from_at)) }
+    });
+}
+
+/// # Safety
+///
+/// As for [`copy`], with cells of `cell` bytes.
+#[inline]
+unsafe fn serial(walk: &Walk<2>, cell: usize, to: *mut u8, from: *const u8) {
+    // SAFETY: the caller's promise.
+    unsafe {
         match *walk.axes() {
-            _ if cell == 0 => {}
             [] => to.copy_from_nonoverlapping(from, cell),
             [(len, [1, 1])] => to.copy_from_nonoverlapping(from, len * cell),
-            _ => strided(&walk, cell, to, from),
+            _ => strided(walk, cell, to, from),
         }
     }
 }
