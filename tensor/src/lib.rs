@@ -19,7 +19,7 @@ pub use data::{AnyArray, AnyRecord, AnySum, AnyTensor, Value};
 pub use data::{Data, DataError, DataErrorKind, FromData};
 pub use element::{Element, Leaves, Type};
 pub use half::{bf16, f16};
-pub use kernels::SimdLevel;
+pub use kernels::{Kernel, Lanes, Mask, SimdLevel};
 pub use ops::{Enum, Operands, Zip, zip};
 pub use scalar::{Float, Integer, Number, Scalar, ScalarType};
 #[doc(inline)]

@@ -27,6 +27,8 @@ pub trait Tree: Copy + Send + Sync + 'static {
 
     const ZEROED: Self;
     const COLUMNS: usize;
+    /// Whether the tree is a bare scalar.
+    const IS_SCALAR: bool = false;
     const NULL: Self::Pointers;
 
     /// Shows `f` each column in order, and lets it replace the pointer. `width` starts at 1.
@@ -78,6 +80,7 @@ impl<T: Scalar> Tree for T {
 
     const ZEROED: T = T::ZERO;
     const COLUMNS: usize = 1;
+    const IS_SCALAR: bool = true;
     const NULL: *mut T = ptr::dangling_mut();
 
     #[inline(always)]

@@ -5,6 +5,7 @@ pub(crate) mod walk;
 
 mod dispatch;
 pub(crate) mod elementwise;
+pub(crate) mod explicit;
 pub(crate) mod folds;
 mod lanes;
 mod level;
@@ -12,10 +13,14 @@ pub(crate) mod matmul;
 pub(crate) mod parallel;
 pub(crate) mod reduce;
 pub(crate) mod softmax;
+mod staging;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]
 mod tests;
+mod vector;
 
 pub(crate) use dispatch::{Loop, dispatch_loop};
+pub use explicit::Kernel;
 pub use level::SimdLevel;
+pub use vector::{Lanes, Mask};

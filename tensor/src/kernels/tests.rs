@@ -23,7 +23,7 @@ fn filled<T: Scalar>(len: usize, fill: impl FnOnce(&mut [MaybeUninit<T>])) -> Ve
         .collect()
 }
 
-fn map<T: Scalar>(values: &[T], f: impl Fn(T) -> T) -> Vec<T> {
+fn map<T: Scalar>(values: &[T], f: impl Fn(T) -> T + Sync) -> Vec<T> {
     filled(values.len(), |output| {
         let operands = [
             output.as_mut_ptr().cast(),

@@ -1,19 +1,22 @@
 //! Hands tensors to the elementwise kernel, and reuses an owned operand's memory when it can.
 #![allow(unsafe_code)]
 
-use crate::kernels::elementwise::{self, Cells, Inputs};
+use super::cellwise::{self, Values};
+use crate::element::{Element, Pointers};
+use crate::kernels::elementwise::Cells;
 use crate::kernels::walk::Walk;
-use crate::scalar::Scalar;
+use crate::kernels::{Kernel, explicit};
+use crate::scalar::{Number, Scalar};
 use crate::shape::{self, Arrangement, Dense, Layout, Shape};
 use crate::tensor::{Operand, Tensor, View, ViewMut};
 use std::mem::MaybeUninit;
 
 /// A tuple of views to read. `N` counts the output too.
 pub(super) trait Sources<const N: usize>: Copy {
-    type Values: Inputs<N>;
+    type Values: Values<N>;
 
-    /// Where each operand starts.
-    fn pointers(self, output: *mut u8) -> [*mut u8; N];
+    /// Where each view starts.
+    fn pointers(self) -> <Self::Values as Values<N>>::Pointers;
 
     /// Whether each view is `len` contiguous cells.
     fn are_dense(self, len: usize) -> bool;
@@ -25,13 +28,13 @@ pub(super) trait Sources<const N: usize>: Copy {
 
 macro_rules! sources {
     ($($n:literal: $($T:ident $S:ident $L:ident $at:tt)*;)*) => {$(
-        #[allow(unused_variables)]
-        impl<$($T: Scalar, $S: Shape, $L: Layout),*> Sources<$n> for ($(View<'_, $T, $S, $L>,)*) {
+        #[allow(unused_variables, clippy::unused_unit)]
+        impl<$($T: Element, $S: Shape, $L: Layout),*> Sources<$n> for ($(View<'_, $T, $S, $L>,)*) {
             type Values = ($($T,)*);
 
             #[inline(always)]
-            fn pointers(self, output: *mut u8) -> [*mut u8; $n] {
-                [output, $(self.$at.pointers().cast()),*]
+            fn pointers(self) -> ($(Pointers<$T>,)*) {
+                ($(self.$at.pointers(),)*)
             }
             #[inline(always)]
             fn are_dense(self, len: usize) -> bool {
@@ -58,12 +61,50 @@ sources! {
 /// A new tensor of `f` of the sources, which broadcast to `shape`.
 #[inline]
 #[track_caller]
-pub(super) fn map<U: Scalar, O: Shape, V: Sources<N>, const N: usize>(
+pub(super) fn map<U: Element, O: Shape, V: Sources<N>, const N: usize>(
     shape: O,
     sources: V,
-    f: impl FnMut(V::Values) -> U,
+    f: impl Fn(V::Values) -> U + Sync,
 ) -> Tensor<U, O> {
-    let write = |output: *mut U| {
+    // SAFETY: `cellwise::map` writes each of the cells.
+    unsafe {
+        produce(shape, sources, |output, inputs, cells| {
+            cellwise::map(output, inputs, cells, f)
+        })
+    }
+}
+
+/// A new tensor of what `kernel` makes of the sources, which broadcast to `shape`.
+#[inline]
+#[track_caller]
+pub(super) fn run<T: Number, O: Shape, V, const K: usize, const N: usize>(
+    shape: O,
+    sources: V,
+    kernel: &impl Kernel<T, K>,
+) -> Tensor<T, O>
+where
+    V: Sources<N, Values: Into<[T; K]>>,
+{
+    // SAFETY: the inputs are `K` of `T`, since only those become `[T; K]`, and every cell is written.
+    unsafe {
+        produce(shape, sources, |output: *mut T, inputs, cells| {
+            explicit::run(V::Values::operands(output.cast(), inputs), cells, kernel);
+        })
+    }
+}
+
+/// A new tensor for `kernel` to fill in. It is given the output, the sources and their cells.
+///
+/// # Safety
+/// `kernel` must write every cell of the output.
+#[inline(always)]
+#[track_caller]
+unsafe fn produce<U: Element, O: Shape, V: Sources<N>, const N: usize>(
+    shape: O,
+    sources: V,
+    kernel: impl FnOnce(Pointers<U>, <V::Values as Values<N>>::Pointers, Cells<'_, N>),
+) -> Tensor<U, O> {
+    let write = |output| {
         let len = shape::count(shape.sizes().as_ref());
         let walk;
         let cells = if sources.are_dense(len) {
@@ -72,19 +113,18 @@ pub(super) fn map<U: Scalar, O: Shape, V: Sources<N>, const N: usize>(
             walk = sources.walk(shape, Dense::load(shape, ()));
             Cells::Strided(&walk)
         };
-        // SAFETY: `cells` describes the views and the output, which is new.
-        unsafe { elementwise::map(sources.pointers(output.cast()), cells, f) }
+        kernel(output, sources.pointers(), cells);
     };
-    // SAFETY: the kernel writes every cell.
+    // SAFETY: the caller's promise.
     unsafe { Tensor::allocate(shape, false, write) }
 }
 
 /// Replaces each cell of `target` by `f` of it and of the sources, which broadcast to its shape.
 #[inline]
-pub(super) fn update<U: Scalar, O: Shape, L: Layout, V: Sources<N>, const N: usize>(
+pub(super) fn update<U: Element, O: Shape, L: Layout, V: Sources<N>, const N: usize>(
     target: ViewMut<'_, U, O, L>,
     sources: V,
-    f: impl FnMut(U, V::Values) -> U,
+    f: impl Fn(U, V::Values) -> U + Sync,
 ) {
     let walk;
     let cells = if target.is_dense() && sources.are_dense(target.len()) {
@@ -94,13 +134,16 @@ pub(super) fn update<U: Scalar, O: Shape, L: Layout, V: Sources<N>, const N: usi
         Cells::Strided(&walk)
     };
     // SAFETY: `cells` describes the views and the target, whose cells are distinct and its alone.
-    unsafe { elementwise::update(sources.pointers(target.pointers().cast()), cells, f) }
+    unsafe { cellwise::update(target.pointers(), sources.pointers(), cells, f) }
 }
 
 /// `f` of each cell of `x`.
 #[inline]
 #[track_caller]
-pub(super) fn unary<T: Scalar, X: Operand<T>>(x: X, f: impl Fn(T) -> T) -> Tensor<T, X::Shape> {
+pub(super) fn unary<T: Scalar, X: Operand<T>>(
+    x: X,
+    f: impl Fn(T) -> T + Sync,
+) -> Tensor<T, X::Shape> {
     match x.try_into_owned() {
         Ok(mut owned) => {
             update(owned.view_mut(), (), adapt::own(f));
@@ -116,7 +159,7 @@ pub(super) fn unary<T: Scalar, X: Operand<T>>(x: X, f: impl Fn(T) -> T) -> Tenso
 pub(super) fn binary<T: Scalar, X: Operand<T>, Y: Operand<T>, O: Shape>(
     x: X,
     y: Y,
-    f: impl Fn(T, T) -> T,
+    f: impl Fn(T, T) -> T + Sync,
 ) -> Tensor<T, O> {
     let shape: O = shape::broadcast_shapes(x.as_view().shape(), y.as_view().shape());
     if const { Y::Shape::RANK == 0 } {
@@ -154,7 +197,7 @@ pub(super) fn binary<T: Scalar, X: Operand<T>, Y: Operand<T>, O: Shape>(
 pub(super) fn binary_to<T: Scalar, U: Scalar, S: Shape, Y: Operand<T>, O: Shape>(
     x: View<'_, T, S, impl Layout>,
     y: Y,
-    f: impl Fn(T, T) -> U,
+    f: impl Fn(T, T) -> U + Sync,
 ) -> Tensor<U, O> {
     let shape: O = shape::broadcast_shapes(x.shape(), y.as_view().shape());
     if const { Y::Shape::RANK == 0 } {
@@ -170,7 +213,7 @@ pub(super) fn binary_to<T: Scalar, U: Scalar, S: Shape, Y: Operand<T>, O: Shape>
 pub(super) fn assign<T: Scalar, S: Shape, Y: Operand<T>>(
     x: ViewMut<'_, T, S, impl Layout>,
     y: Y,
-    f: impl Fn(T, T) -> T,
+    f: impl Fn(T, T) -> T + Sync,
 ) {
     let _: S = shape::broadcast_shapes(x.shape(), y.as_view().shape());
     if const { Y::Shape::RANK == 0 } {

@@ -6,6 +6,8 @@
 
 mod activations;
 mod apply;
+mod array;
+mod cellwise;
 mod compare;
 mod convert;
 mod matmul;

@@ -1,7 +1,9 @@
 //! A user's function over several tensors, in one pass.
 
 use super::apply;
-use crate::scalar::Scalar;
+use crate::element::Element;
+use crate::kernels::Kernel;
+use crate::scalar::Number;
 use crate::shape::{self, Absorb, Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::Writable;
 use crate::tensor::{Operand, Tensor};
@@ -9,9 +11,10 @@ use std::marker::PhantomData;
 
 /// Lines up one to six tensors or scalars, so that a function runs over them in one pass.
 ///
-/// The operands broadcast, and may have different scalar types. The function is compiled for each
+/// The operands broadcast, and may have any element types, records too. The function is compiled for each
 /// [`SimdLevel`](crate::SimdLevel), and vectorises if it is plain arithmetic and choices. A call
-/// that is not inlined, such as [`f32::exp`], keeps it to one cell at a time.
+/// that is not inlined, such as [`f32::exp`], keeps it to one cell at a time. The cells may be
+/// visited in any order, and with the `rayon` feature on several threads.
 ///
 /// ```
 /// use tensor::prelude::*;
@@ -30,13 +33,13 @@ pub fn zip<V, O: Operands<V>>(operands: O) -> Zip<V, O> {
 
 /// The operands `O`, whose cells have the types `V`. See [`zip`].
 #[derive(Clone, Copy, Debug)]
-#[must_use = "nothing runs until `map` or `update`"]
+#[must_use = "nothing runs until `map`, `update` or `run`"]
 pub struct Zip<V, O> {
     operands: O,
     values: PhantomData<V>,
 }
 
-/// A tuple of one to six [`Operand`]s, with the scalar types in the tuple `V`. The trait is sealed.
+/// A tuple of one to six [`Operand`]s, with the element types in the tuple `V`. The trait is sealed.
 #[diagnostic::on_unimplemented(
     message = "`zip` takes a tuple of one to six tensors or scalars, not `{Self}`",
     note = "write `zip((&a, &b))`, or `zip((&a,))` for one"
@@ -78,14 +81,20 @@ macro_rules! shapes {
     ($X:ident $T:ident $($rest:tt)*) => { (<$X as Operand<$T>>::Shape, shapes!($($rest)*)) };
 }
 
+macro_rules! same {
+    ($ignored:tt, $type:ty) => {
+        $type
+    };
+}
+
 macro_rules! zips {
-    ($($(#[$map:meta])* map $(#[$update:meta])* update: $($X:ident $T:ident $at:tt)*;)*) => {$(
+    ($($(#[$map:meta])* map $(#[$update:meta])* update $inputs:literal: $($X:ident $T:ident $at:tt)*;)*) => {$(
         impl<$($T, $X),*> Sealed<($($T,)*)> for ($($X,)*) {}
 
         #[diagnostic::do_not_recommend]
-        impl<$($T: Scalar, $X: Operand<$T>),*> Operands<($($T,)*)> for ($($X,)*) {}
+        impl<$($T: Element, $X: Operand<$T>),*> Operands<($($T,)*)> for ($($X,)*) {}
 
-        impl<$($T: Scalar, $X: Operand<$T>),*> Zip<($($T,)*), ($($X,)*)> {
+        impl<$($T: Element, $X: Operand<$T>),*> Zip<($($T,)*), ($($X,)*)> {
             /// A new tensor of `f` of the operands' cells.
             ///
             /// # Panics
@@ -95,7 +104,7 @@ macro_rules! zips {
             #[inline]
             #[must_use]
             #[track_caller]
-            pub fn map<U: Scalar, S: Shape>(self, f: impl Fn($($T),*) -> U + Sync) -> Tensor<U, S>
+            pub fn map<U: Element, S: Shape>(self, f: impl Fn($($T),*) -> U + Sync) -> Tensor<U, S>
             where
                 shapes!($($X $T)*): Shapes<Output = S>,
             {
@@ -112,7 +121,7 @@ macro_rules! zips {
             $(#[$update])*
             #[inline]
             #[track_caller]
-            pub fn update<U: Scalar, S: Absorb<R>, R: Shape>(
+            pub fn update<U: Element, S: Absorb<R>, R: Shape>(
                 self,
                 target: &mut Tensor<U, S, impl Writable, impl Layout>,
                 f: impl Fn(U, $($T),*) -> U + Sync,
@@ -123,6 +132,24 @@ macro_rules! zips {
                 let shape = list!($({ views.$at.shape() })*).broadcast();
                 let _: S = shape::broadcast_shapes(target.shape(), shape);
                 apply::update(target.view_mut(), views, #[inline(always)] move |old, values| f(old, $(values.$at),*));
+            }
+        }
+
+        impl<T: Number, $($X: Operand<T>),*> Zip<($(same!($T, T),)*), ($($X,)*)> {
+            /// A new tensor of what `kernel` makes of the operands. See [`Kernel`] for an example.
+            ///
+            /// # Panics
+            ///
+            /// If run-time lengths differ.
+            #[inline]
+            #[must_use]
+            #[track_caller]
+            pub fn run<S: Shape>(self, kernel: &impl Kernel<T, $inputs>) -> Tensor<T, S>
+            where
+                shapes!($($X T)*): Shapes<Output = S>,
+            {
+                let views = ($(self.operands.$at.as_view(),)*);
+                apply::run(list!($({ views.$at.shape() })*).broadcast(), views, kernel)
             }
         }
     )*};
@@ -142,10 +169,10 @@ zips! {
     /// zip((&gradient,)).update(&mut weights, |w, g| w - 0.25 * g);
     /// assert_eq!(weights, tensor![0.0, 3.0]);
     /// ```
-    update: A TA 0;
-    map update: A TA 0 B TB 1;
-    map update: A TA 0 B TB 1 C TC 2;
-    map update: A TA 0 B TB 1 C TC 2 D TD 3;
-    map update: A TA 0 B TB 1 C TC 2 D TD 3 E TE 4;
-    map update: A TA 0 B TB 1 C TC 2 D TD 3 E TE 4 F TF 5;
+    update 1: A TA 0;
+    map update 2: A TA 0 B TB 1;
+    map update 3: A TA 0 B TB 1 C TC 2;
+    map update 4: A TA 0 B TB 1 C TC 2 D TD 3;
+    map update 5: A TA 0 B TB 1 C TC 2 D TD 3 E TE 4;
+    map update 6: A TA 0 B TB 1 C TC 2 D TD 3 E TE 4 F TF 5;
 }
