@@ -4,6 +4,7 @@ mod data;
 mod element;
 pub mod futhark;
 mod kernels;
+pub mod math;
 mod ops;
 pub mod prelude;
 mod scalar;
@@ -21,7 +22,7 @@ pub use element::{Element, Leaves, Type};
 pub use half::{bf16, f16};
 pub use kernels::{Kernel, Lanes, Mask, SimdLevel};
 pub use ops::{Enum, Operands, Zip, zip};
-pub use scalar::{Float, Integer, Number, Scalar, ScalarType};
+pub use scalar::{Bitwise, Float, Integer, Number, Scalar, ScalarType};
 #[doc(inline)]
 pub use shape::{Const, Dense, Dim, Dyn, Layout, One, Shape, ShapeError, StaticShape, Strided};
 pub use storage::{Mut, Owned, Ref, Shared, Storage, Writable};

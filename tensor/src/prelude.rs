@@ -9,9 +9,9 @@
 pub use crate::shape::{Absorb, Axis, Broadcast, DimAdd, DimMul, DimProd, DimSum};
 pub use crate::zip;
 pub use crate::{Array, Concat, Narrow, Stack, Take};
+pub use crate::{Bitwise, Element, Float, Integer, Number, Scalar, bf16, f16};
 pub use crate::{Const, Dense, Dim, Dyn, Layout, One, Shape, ShapeError, StaticShape, Strided};
 pub use crate::{Data, FromData};
-pub use crate::{Element, Float, Integer, Number, Scalar, bf16, f16};
 pub use crate::{Kernel, Lanes};
 pub use crate::{Mut, Owned, Ref, Shared, Storage, Writable};
 pub use crate::{Operand, Record, Tensor, View, ViewMut, shape};

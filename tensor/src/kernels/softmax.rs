@@ -4,6 +4,7 @@ use super::dispatch::dispatch;
 use super::folds::{Fold, Max, Sum};
 use super::lanes::Native;
 use super::reduce::fold_slice;
+use crate::scalar::function::{Exp, Function};
 use crate::scalar::{Float, ScalarType, cast, cast_slice_mut};
 use pulp::{Simd, WithSimd};
 
@@ -80,7 +81,7 @@ impl<T: Native> WithSimd for Rows<'_, T> {
                 }
             }
             for x in &mut *group {
-                *x = T::exp_of(*x);
+                *x = Exp::anywhere(*x);
             }
             for row in group.chunks_exact_mut(len) {
                 let scale = T::over(T::ONE, cast(fold_slice::<T, Sum, S>(simd, row)));

@@ -3,7 +3,9 @@
 //! Class bounds sit on each method, where a failure is reported in the trait's words.
 
 use super::apply::{binary, unary};
+use super::functions::evaluate;
 use crate::kernels::softmax::softmax;
+use crate::scalar::function::{Gelu, Sigmoid};
 use crate::scalar::{Float, Number, Scalar};
 use crate::shape::{self, Axis, Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::Storage;
@@ -47,7 +49,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         unary(self, relu)
     }
 
-    /// Zero where `x <= 0`, and one elsewhere.
+    /// Zero where `x <= 0`, and one elsewhere, NaN included.
     ///
     /// ```
     /// # use tensor::prelude::*;
@@ -85,36 +87,37 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         binary(self, target, cost_derivative)
     }
 
-    /// The exponential of each cell, within two units in the last place.
+    /// `1 / (1 + exp(-x))`, within 3 [ulp](crate::math#accuracy).
     ///
     /// ```
     /// # use tensor::prelude::*;
-    /// assert_eq!(tensor![0.0, f32::NEG_INFINITY].exp(), tensor![1.0, 0.0]);
+    /// assert_eq!(tensor![-1e9, 0.0, 1e9].sigmoid(), tensor![0.0, 0.5, 1.0]);
     /// ```
     #[inline]
     #[must_use]
     #[track_caller]
-    pub fn exp(self) -> Tensor<T, S>
+    pub fn sigmoid(self) -> Tensor<T, S>
     where
         T: Float,
     {
-        unary(self, T::exp_of)
+        evaluate::<Sigmoid, _, _>(self)
     }
 
-    /// The natural logarithm of each cell, within two units in the last place. It is NaN below zero.
+    /// `x (1 + erf(x / √2)) / 2`: the exact GELU, not its approximation by `tanh`. It is within
+    /// 8 [ulp](crate::math#accuracy), far into the negative tail too.
     ///
     /// ```
     /// # use tensor::prelude::*;
-    /// assert_eq!(tensor![1.0, 0.0].ln(), tensor![0.0, f32::NEG_INFINITY]);
+    /// assert_eq!(tensor![-50.0, 0.0, 50.0].gelu(), tensor![0.0, 0.0, 50.0]);
     /// ```
     #[inline]
     #[must_use]
     #[track_caller]
-    pub fn ln(self) -> Tensor<T, S>
+    pub fn gelu(self) -> Tensor<T, S>
     where
         T: Float,
     {
-        unary(self, T::ln_of)
+        evaluate::<Gelu, _, _>(self)
     }
 
     /// `exp(x)` divided by its sum along axis `A`. Large values do not overflow.

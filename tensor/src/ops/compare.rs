@@ -1,7 +1,7 @@
 //! Comparisons, cell by cell.
 
-use super::apply::binary_to;
-use crate::scalar::Scalar;
+use super::apply::{adapt, binary_to, map};
+use crate::scalar::{Float, Scalar, is_nan};
 use crate::shape::{Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::Storage;
 use crate::tensor::{Operand, Tensor};
@@ -45,4 +45,67 @@ comparisons! {
     less_equal <=, false, "[true, true, false]";
     greater >, false, "[false, false, true]";
     greater_equal >=, false, "[false, true, true]";
+}
+
+#[inline(always)]
+fn is_finite<T: Float>(x: T) -> bool {
+    T::magnitude(x) < T::from_f64(f64::INFINITY)
+}
+
+#[inline(always)]
+fn is_infinite<T: Float>(x: T) -> bool {
+    T::magnitude(x) == T::from_f64(f64::INFINITY)
+}
+
+impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
+    /// Where a cell is NaN.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let x = tensor![1.0, f32::INFINITY, f32::NAN];
+    /// assert_eq!(x.is_nan(), tensor![false, false, true]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn is_nan(&self) -> Tensor<bool, S>
+    where
+        T: Float,
+    {
+        map(self.shape(), (self.view(),), adapt::one(is_nan))
+    }
+
+    /// Where a cell is infinite, of either sign.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let x = tensor![1.0, f32::INFINITY, f32::NAN];
+    /// assert_eq!(x.is_infinite(), tensor![false, true, false]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn is_infinite(&self) -> Tensor<bool, S>
+    where
+        T: Float,
+    {
+        map(self.shape(), (self.view(),), adapt::one(is_infinite))
+    }
+
+    /// Where a cell is neither infinite nor NaN.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let x = tensor![1.0, f32::INFINITY, f32::NAN];
+    /// assert_eq!(x.is_finite(), tensor![true, false, false]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn is_finite(&self) -> Tensor<bool, S>
+    where
+        T: Float,
+    {
+        map(self.shape(), (self.view(),), adapt::one(is_finite))
+    }
 }

@@ -10,9 +10,11 @@ mod array;
 mod cellwise;
 mod compare;
 mod convert;
+mod functions;
 mod matmul;
 mod operators;
 mod reduce;
+mod select;
 mod variants;
 mod zip;
 

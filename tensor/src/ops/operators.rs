@@ -1,12 +1,14 @@
-//! `+`, `-`, `*`, `/`, their assigning forms, and negation.
+//! Rust's operators and their assigning forms.
 
 use super::apply::{assign, binary, unary};
-use crate::scalar::{Number, Scalar};
+use crate::scalar::{Arithmetic, Bitwise, Integer, Logic, Number, Scalar, Shift};
 use crate::shape::{Absorb, Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::{Storage, Writable};
 use crate::tensor::{Operand, Tensor, ViewMut};
 use half::{bf16, f16};
 use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
+use std::ops::{Rem, RemAssign, Shl, ShlAssign, Shr, ShrAssign};
 
 /// `B: Writable`, as a bound on the right operand. As a bound on `B` it would hide the operator
 /// from read-only tensors, and rustc would say only that, without `Writable`'s remedy.
@@ -26,12 +28,13 @@ impl<R, B: Writable> WrittenTo<B> for R {
 }
 
 macro_rules! operators {
-    ($($(#[$doc:meta])* $Op:ident $op:ident, $Assign:ident $assign:ident: $f:ident;)*) => {$(
-        operators!(@tensor $(#[$doc])* $Op $op $f, Tensor<T, S, B, L>);
-        operators!(@tensor $Op $op $f, &Tensor<T, S, B, L>);
-        operators!(@scalars $Op $op $f, i8 i16 i32 i64 u8 u16 u32 u64 f16 bf16 f32 f64);
+    ($Class:ident: $types:tt;
+        $($(#[$doc:meta])* $Op:ident $op:ident, $Assign:ident $assign:ident: $f:ident;)*) => {$(
+        operators!(@tensor $(#[$doc])* $Op $op $Class $f, Tensor<T, S, B, L>);
+        operators!(@tensor $Op $op $Class $f, &Tensor<T, S, B, L>);
+        operators!(@scalars $Op $op $f, $types);
 
-        impl<T: Number, S: Shape, B: Storage, L: Layout, R: Operand<T>> $Assign<R> for Tensor<T, S, B, L>
+        impl<T: $Class, S: Shape, B: Storage, L: Layout, R: Operand<T>> $Assign<R> for Tensor<T, S, B, L>
         where
             S: Absorb<R::Shape>,
             R: WrittenTo<B>,
@@ -43,9 +46,9 @@ macro_rules! operators {
             }
         }
     )*};
-    (@tensor $(#[$doc:meta])* $Op:ident $op:ident $f:ident, $left:ty) => {
+    (@tensor $(#[$doc:meta])* $Op:ident $op:ident $Class:ident $f:ident, $left:ty) => {
         $(#[$doc])*
-        impl<T: Number, S: Shape, B: Storage, L: Layout, R: Operand<T>> $Op<R> for $left
+        impl<T: $Class, S: Shape, B: Storage, L: Layout, R: Operand<T>> $Op<R> for $left
         where
             S: Broadcast<R::Shape>,
         {
@@ -59,7 +62,7 @@ macro_rules! operators {
         }
     };
     // The orphan rule allows a scalar on the left only type by type.
-    (@scalars $Op:ident $op:ident $f:ident, $($T:ty)*) => {$(
+    (@scalars $Op:ident $op:ident $f:ident, [$($T:ty)*]) => {$(
         operators!(@scalar $Op $op $f, $T, Tensor<$T, S, B, L>);
         operators!(@scalar $Op $op $f, $T, &Tensor<$T, S, B, L>);
     )*};
@@ -70,13 +73,14 @@ macro_rules! operators {
             #[inline]
             #[track_caller]
             fn $op(self, other: $right) -> Self::Output {
-                binary(self, other, <$T as crate::scalar::Arithmetic>::$f)
+                binary(self, other, <$T>::$f)
             }
         }
     };
 }
 
 operators! {
+    Number: [i8 i16 i32 i64 u8 u16 u32 u64 f16 bf16 f32 f64];
     /// Adds cell by cell. Like every operator it broadcasts, takes a tensor, a reference, a view or
     /// a scalar on either side, and reuses the memory of an owned dense operand. Integers wrap, in
     /// every build.
@@ -114,30 +118,93 @@ operators! {
     /// assert_eq!(tensor![7, -7, 7] / tensor![2, 2, 0], tensor![3, -3, 0]);
     /// ```
     Div div, DivAssign div_assign: over;
+    /// The remainder of a division, with the sign of the left side, as in Rust and NumPy's `fmod`.
+    /// Division by zero leaves zero from an integer, and NaN from a float.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![7, -7, 7] % tensor![2, 2, 0], tensor![1, -1, 0]);
+    /// ```
+    Rem rem, RemAssign rem_assign: modulo;
 }
 
-/// Negates each cell. Integers wrap, unsigned ones too.
-///
-/// ```
-/// # use tensor::prelude::*;
-/// assert_eq!(-tensor![1, -2], tensor![-1, 2]);
-/// ```
-impl<T: Number, S: Shape, B: Storage, L: Layout> Neg for Tensor<T, S, B, L> {
-    type Output = Tensor<T, S>;
-
-    #[inline]
-    #[track_caller]
-    fn neg(self) -> Self::Output {
-        unary(self, T::negated)
-    }
+operators! {
+    Bitwise: [bool i8 i16 i32 i64 u8 u16 u32 u64];
+    /// Bitwise and, which for `bool` is logical and.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let x = tensor![1, 5, 9];
+    /// assert_eq!(x.greater(2) & x.less(7), tensor![false, true, false]);
+    /// ```
+    BitAnd bitand, BitAndAssign bitand_assign: both;
+    /// Bitwise or, which for `bool` is logical or.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![0b01, 0b10] | 0b10, tensor![0b11, 0b10]);
+    /// ```
+    BitOr bitor, BitOrAssign bitor_assign: either;
+    /// Bitwise exclusive or.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![0b01, 0b10] ^ 0b10, tensor![0b11, 0b00]);
+    /// ```
+    BitXor bitxor, BitXorAssign bitxor_assign: differing;
 }
 
-impl<T: Number, S: Shape, B: Storage, L: Layout> Neg for &Tensor<T, S, B, L> {
-    type Output = Tensor<T, S>;
+operators! {
+    Integer: [i8 i16 i32 i64 u8 u16 u32 u64];
+    /// Shifts left. A count that is negative, or not below the type's width, gives zero.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(3u8 << tensor![1u8, 7, 8], tensor![6, 128, 0]);
+    /// ```
+    Shl shl, ShlAssign shl_assign: shifted_left;
+    /// Shifts right, keeping the sign. A count that is negative, or not below the type's width,
+    /// gives zero, or -1 for a negative value.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![8, -8, 8, -8] >> tensor![1, 1, 32, 32], tensor![4, -4, 0, -1]);
+    /// ```
+    Shr shr, ShrAssign shr_assign: shifted_right;
+}
 
-    #[inline]
-    #[track_caller]
-    fn neg(self) -> Self::Output {
-        -self.view()
-    }
+macro_rules! prefixes {
+    ($($(#[$doc:meta])* $Op:ident $op:ident, $Class:ident: $f:ident;)*) => {$(
+        prefixes!(@tensor $(#[$doc])* $Op $op $Class $f, Tensor<T, S, B, L>);
+        prefixes!(@tensor $Op $op $Class $f, &Tensor<T, S, B, L>);
+    )*};
+    (@tensor $(#[$doc:meta])* $Op:ident $op:ident $Class:ident $f:ident, $operand:ty) => {
+        $(#[$doc])*
+        impl<T: $Class, S: Shape, B: Storage, L: Layout> $Op for $operand {
+            type Output = Tensor<T, S>;
+
+            #[inline]
+            #[track_caller]
+            fn $op(self) -> Self::Output {
+                unary(self, T::$f)
+            }
+        }
+    };
+}
+
+prefixes! {
+    /// Negates each cell. Integers wrap, unsigned ones too.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(-tensor![1, -2], tensor![-1, 2]);
+    /// ```
+    Neg neg, Number: negated;
+    /// Inverts each bit, which for `bool` is logical not.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(!tensor![true, false], tensor![false, true]);
+    /// ```
+    Not not, Bitwise: inverted;
 }

@@ -2,10 +2,10 @@
 //!
 //! No function takes `self`, so none competes with a user's methods.
 
-use super::{Number, cast, elementary};
+use super::{Cast, Number, cast};
 use half::{bf16, f16};
 
-/// Integers wrap, and an integer divided by zero is zero.
+/// Integers wrap, and an integer divided by zero is zero, and leaves zero.
 pub trait Arithmetic: Copy {
     /// The type in which long computations run: `f32` for the 16-bit floats, else `Self`.
     type Wide: Number;
@@ -15,13 +15,9 @@ pub trait Arithmetic: Copy {
     fn minus(a: Self, b: Self) -> Self;
     fn times(a: Self, b: Self) -> Self;
     fn over(a: Self, b: Self) -> Self;
+    fn modulo(a: Self, b: Self) -> Self;
     fn negated(a: Self) -> Self;
-}
-
-/// Functions without branches or calls, so that a loop over them vectorises.
-pub trait Elementary: Copy {
-    fn exp_of(x: Self) -> Self;
-    fn ln_of(x: Self) -> Self;
+    fn magnitude(a: Self) -> Self;
 }
 
 /// Whether `x` is a NaN.
@@ -35,7 +31,8 @@ macro_rules! arithmetic {
         $(arithmetic!(@one $type, $wide, $lowest, $a, $b, $functions);)*
     };
     (@one $type:ty, $wide:ty, $lowest:ident, $a:ident, $b:ident,
-        [$plus:expr, $minus:expr, $times:expr, $over:expr, $negated:expr $(,)?]) => {
+        [$plus:expr, $minus:expr, $times:expr, $over:expr, $modulo:expr, $negated:expr,
+            $magnitude:expr $(,)?]) => {
         impl Arithmetic for $type {
             type Wide = $wide;
             const LOWEST: Self = Self::$lowest;
@@ -48,7 +45,11 @@ macro_rules! arithmetic {
             #[inline(always)]
             fn over($a: Self, $b: Self) -> Self { $over }
             #[inline(always)]
+            fn modulo($a: Self, $b: Self) -> Self { $modulo }
+            #[inline(always)]
             fn negated($a: Self) -> Self { $negated }
+            #[inline(always)]
+            fn magnitude($a: Self) -> Self { $magnitude }
         }
     };
 }
@@ -58,25 +59,22 @@ arithmetic!(i8 i16 i32 i64 u8 u16 u32 u64, Self, MIN, |a, b| [
     a.wrapping_sub(b),
     a.wrapping_mul(b),
     if b == 0 { 0 } else { a.wrapping_div(b) },
+    if b == 0 { 0 } else { a.wrapping_rem(b) },
     a.wrapping_neg(),
+    a.abs_diff(0) as Self,
 ]);
-arithmetic!(f32 f64, Self, NEG_INFINITY, |a, b| [a + b, a - b, a * b, a / b, -a]);
-arithmetic!(f16 bf16, f32, NEG_INFINITY, |a, b| [a + b, a - b, a * b, a / b, -a]);
+arithmetic!(f32 f64, Self, NEG_INFINITY, |a, b| [a + b, a - b, a * b, a / b, a % b, -a, a.abs()]);
+arithmetic!(f16 bf16, f32, NEG_INFINITY, |a, b| [
+    cast(wide(a) + wide(b)),
+    cast(wide(a) - wide(b)),
+    cast(wide(a) * wide(b)),
+    cast(wide(a) / wide(b)),
+    cast(wide(a) % wide(b)),
+    -a,
+    Self::from_bits(a.to_bits() & 0x7fff),
+]);
 
-macro_rules! elementary {
-    ($($type:ty: $exp:path, $ln:path;)*) => {$(
-        impl Elementary for $type {
-            #[inline(always)]
-            fn exp_of(x: Self) -> Self { cast($exp(cast(x))) }
-            #[inline(always)]
-            fn ln_of(x: Self) -> Self { cast($ln(cast(x))) }
-        }
-    )*};
-}
-
-elementary! {
-    f16: elementary::single::exp, elementary::single::ln;
-    bf16: elementary::single::exp, elementary::single::ln;
-    f32: elementary::single::exp, elementary::single::ln;
-    f64: elementary::double::exp, elementary::double::ln;
+#[inline(always)]
+fn wide(x: impl Cast) -> f32 {
+    cast(x)
 }

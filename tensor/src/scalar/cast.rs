@@ -1,5 +1,7 @@
 //! Conversions between any two scalars, with the meaning of Rust's `as`.
 
+use super::sixteen::Sixteen;
+use super::truncate::Truncate;
 use half::{bf16, f16};
 
 /// Every scalar widens without loss to `i64`, `u64`, `f32` or `f64`, so four ways in serve all
@@ -40,12 +42,12 @@ macro_rules! casts {
 
 casts! {
     bool: |x| x != 0, x != 0.0, x != 0.0 => cast_from_u64(x.into());
-    i8 i16 i32 i64: |x| x as _, x as _, x as _ => cast_from_i64(x as _);
-    u8 u16 u32 u64: |x| x as _, x as _, x as _ => cast_from_u64(x as _);
+    i8 i16 i32 i64: |x| x as _, Self::truncate(x), Self::truncate(x) => cast_from_i64(x as _);
+    u8 u16 u32 u64: |x| x as _, Self::truncate(x), Self::truncate(x) => cast_from_u64(x as _);
     f32: |x| x as _, x, x as _ => cast_from_f32(x);
     f64: |x| x as _, x as _, x => cast_from_f64(x);
-    f16 bf16: |x| Self::from_f32(integer_to_odd(x.into())), Self::from_f32(x), Self::from_f32(to_odd(x))
-        => cast_from_f32(x.to_f32());
+    f16 bf16: |x| Self::narrow(integer_to_odd(x.into())), Self::narrow(x), Self::narrow(to_odd(x))
+        => cast_from_f32(Self::widen(x));
 }
 
 /// Rounds to whichever neighbouring `f32` is odd, unless `x` is exact. Rounding that to sixteen

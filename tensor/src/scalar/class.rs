@@ -1,6 +1,7 @@
-use super::{Arithmetic, Cast, Elementary, ScalarType};
+use super::{Arithmetic, Cast, Logic, ScalarType, Shift, cast};
 use half::{bf16, f16};
 use std::fmt::{Debug, Display};
+use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
 /// Unsafe code relies on this list being closed: a scalar has no padding, zero bytes are a valid
 /// value of it, and only `bool` has invalid bit patterns.
@@ -30,16 +31,46 @@ pub trait Scalar:
 )]
 pub trait Number: Scalar + Arithmetic {}
 
+/// `bool` and the [`Integer`]s: the types that have `&`, `|`, `^` and `!`.
+#[diagnostic::on_unimplemented(message = "`{Self}` is neither bool nor an integer type")]
+pub trait Bitwise: Scalar + Logic {}
+
 /// `i8` to `i64` and `u8` to `u64`.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not an integer type")]
-pub trait Integer: Number + TryInto<usize> {}
+pub trait Integer: Number + Bitwise + Shift + TryInto<usize> {}
 
 /// [`f16`](struct@f16), [`bf16`], `f32` and `f64`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a floating-point type",
     note = "`astype::<f32>()` converts a tensor"
 )]
-pub trait Float: Number + Elementary {}
+pub trait Float:
+    Number
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+    + AddAssign
+    + SubAssign
+    + MulAssign
+    + DivAssign
+{
+    /// The value nearest to `x`. Generic code writes its constants this way.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// fn shrink<T: Float, S: Shape>(x: Tensor<T, S>, by: T) -> Tensor<T, S> {
+    ///     x / (by + T::from_f64(0.5))
+    /// }
+    /// assert_eq!(shrink(tensor![3.0f32, 1.0], 1.5), tensor![1.5, 0.5]);
+    /// ```
+    #[inline(always)]
+    #[must_use]
+    fn from_f64(x: f64) -> Self {
+        cast(x)
+    }
+}
 
 macro_rules! scalars {
     ($($type:ty = $variant:ident, $zero:expr, $one:expr $(, $class:ident)*;)*) => {$(
@@ -55,15 +86,15 @@ macro_rules! scalars {
 }
 
 scalars! {
-    bool = Bool, false, true;
-    i8 = I8, 0, 1, Number, Integer;
-    i16 = I16, 0, 1, Number, Integer;
-    i32 = I32, 0, 1, Number, Integer;
-    i64 = I64, 0, 1, Number, Integer;
-    u8 = U8, 0, 1, Number, Integer;
-    u16 = U16, 0, 1, Number, Integer;
-    u32 = U32, 0, 1, Number, Integer;
-    u64 = U64, 0, 1, Number, Integer;
+    bool = Bool, false, true, Bitwise;
+    i8 = I8, 0, 1, Number, Bitwise, Integer;
+    i16 = I16, 0, 1, Number, Bitwise, Integer;
+    i32 = I32, 0, 1, Number, Bitwise, Integer;
+    i64 = I64, 0, 1, Number, Bitwise, Integer;
+    u8 = U8, 0, 1, Number, Bitwise, Integer;
+    u16 = U16, 0, 1, Number, Bitwise, Integer;
+    u32 = U32, 0, 1, Number, Bitwise, Integer;
+    u64 = U64, 0, 1, Number, Bitwise, Integer;
     f16 = F16, f16::ZERO, f16::ONE, Number, Float;
     bf16 = Bf16, bf16::ZERO, bf16::ONE, Number, Float;
     f32 = F32, 0.0, 1.0, Number, Float;

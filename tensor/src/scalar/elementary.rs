@@ -1,98 +1,210 @@
-//! `exp` and `ln` as straight-line code. They use no fused multiply-add, so every SIMD level gives
-//! the same bits.
+//! The elementary functions as straight-line code, so that a loop over them vectorises.
+//!
+//! With `FUSED` they use fused multiply-add, which is a slow call where the processor lacks it.
+
+/// π/2 as a sum. All but the last part have 33 bits, so their multiples up to 2²⁰ are exact.
+const SHORT_HALF_PI: [f64; 4] = [
+    1.5707963267341256,
+    6.077100506303966e-11,
+    2.0222662487111665e-21,
+    8.4784276603689e-32,
+];
 
 macro_rules! elementary {
     ($module:ident, $float:ident, $bits:ty, ln_2 = $high:literal + $low:literal,
-        exp within $limit:literal to degree $degree:literal, ln with $terms:literal terms) => {
+        half_pi = FRAC_PI_2 + $second:literal + $third:literal,
+        exp within $exp_limit:literal, angles within $angle_limit:literal) => {
         pub(super) mod $module {
-            use std::$float::consts::{FRAC_1_SQRT_2, LOG2_E};
+            use crate::scalar::series::$module::*;
+            use std::$float::consts::{FRAC_1_SQRT_2, FRAC_2_PI, FRAC_PI_2, LN_2, LOG2_E, SQRT_2};
 
+            /// The largest argument of [`sin`] and [`cos`].
+            pub const ANGLE_LIMIT: $float = $angle_limit;
             const FRACTION_BITS: u32 = $float::MANTISSA_DIGITS - 1;
             const ONE: $bits = (1.0 as $float).to_bits();
+            const SIGN: $bits = 1 << (<$bits>::BITS - 1);
             /// Adding this rounds a small number to an integer, which lands in the low bits.
             const ROUNDER: $float = (3u64 << (FRACTION_BITS - 1)) as $float;
             /// The short head of ln 2, whose product with any exponent is exact.
             const LN_2_HIGH: $float = $high;
             const LN_2_LOW: $float = $low;
 
-            /// 1/2!, 1/3!, ...
-            const EXP_SERIES: [$float; $degree - 1] = {
-                let (mut series, mut i, mut factorial) = ([0.0; $degree - 1], 0, 1u64);
-                while i < series.len() {
-                    factorial *= i as u64 + 2;
-                    series[i] = 1.0 / factorial as $float;
-                    i += 1;
-                }
-                series
-            };
-
-            /// 2/3, 2/5, ...
-            const LN_SERIES: [$float; $terms] = {
-                let (mut series, mut i) = ([0.0; $terms], 0);
-                while i < series.len() {
-                    series[i] = 2.0 / (2 * i + 3) as $float;
-                    i += 1;
-                }
-                series
-            };
-
             #[inline(always)]
-            fn polynomial<const N: usize>(x: $float, series: [$float; N]) -> $float {
-                let mut sum = series[N - 1];
-                for i in (0..N - 1).rev() {
-                    sum = sum * x + series[i];
-                }
+            fn mul_add<const FUSED: bool>(a: $float, b: $float, c: $float) -> $float {
+                if FUSED { a.mul_add(b, c) } else { a * b + c }
+            }
+
+            /// Horner's rule, written out: a loop would keep a caller's loop from vectorising.
+            #[inline(always)]
+            fn polynomial<const FUSED: bool>(x: $float, series: &[$float]) -> $float {
+                let mut sum = series[series.len() - 1];
+                each_term!(I => if I + 1 < series.len() {
+                    sum = mul_add::<FUSED>(sum, x, series[I]);
+                });
                 sum
             }
 
-            /// exp(n ln 2 + r) = 2^n exp(r), with |r| at most ln 2 / 2.
+            /// The lesser, or NaN if `x` is.
             #[inline(always)]
-            pub(in crate::scalar) fn exp(x: $float) -> $float {
-                let x = x.clamp(-$limit, $limit);
-                let rounded = x * LOG2_E + ROUNDER;
-                let n = rounded - ROUNDER;
-                let r = x - n * LN_2_HIGH - n * LN_2_LOW;
-                let near_one = 1.0 + (r + r * r * polynomial(r, EXP_SERIES));
-                // 2^n in two factors, which stay normal when the result overflows or is subnormal.
-                let whole = rounded.to_bits();
-                let half = whole >> 1;
-                let power = |n: $bits| $float::from_bits((n << FRACTION_BITS).wrapping_add(ONE));
-                near_one * power(half) * power(whole - half)
+            fn at_most(x: $float, limit: $float) -> $float {
+                if x > limit { limit } else { x }
             }
 
-            /// ln(2^n (1 + f)) = n ln 2 + 2 atanh(f / (2 + f)), with 1 + f within √2 of one.
+            /// 2 to the power of the integer in the low bits of `n`.
             #[inline(always)]
-            pub(in crate::scalar) fn ln(x: $float) -> $float {
-                let (normal, bias) = if x < $float::MIN_POSITIVE {
-                    (
-                        x * (1u64 << FRACTION_BITS) as $float,
-                        FRACTION_BITS as $float,
-                    )
-                } else {
-                    (x, 0.0)
-                };
+            fn power(n: $bits) -> $float {
+                $float::from_bits((n << FRACTION_BITS).wrapping_add(ONE))
+            }
+
+            /// `x` 2ⁿ, by two factors which stay normal when the result overflows or is subnormal.
+            #[inline(always)]
+            fn scale(x: $float, n: $bits) -> $float {
+                x * power(n >> 1) * power(n - (n >> 1))
+            }
+
+            /// n and r such that x = n ln 2 + r, with |r| at most ln 2 / 2.
+            #[inline(always)]
+            fn split<const FUSED: bool>(x: $float) -> ($bits, $float) {
+                let rounded = mul_add::<FUSED>(x, LOG2_E, ROUNDER);
+                let n = rounded - ROUNDER;
+                let r = mul_add::<FUSED>(n, -LN_2_HIGH, x);
+                (rounded.to_bits(), mul_add::<FUSED>(n, -LN_2_LOW, r))
+            }
+
+            #[inline(always)]
+            fn exp_near_zero<const FUSED: bool>(r: $float) -> $float {
+                let slope = mul_add::<FUSED>(polynomial::<FUSED>(r, &EXP), r, 1.0);
+                mul_add::<FUSED>(slope, r, 1.0)
+            }
+
+            #[inline(always)]
+            pub fn exp<const FUSED: bool>(x: $float) -> $float {
+                let (n, r) = split::<FUSED>(x.clamp(-$exp_limit, $exp_limit));
+                scale(exp_near_zero::<FUSED>(r), n)
+            }
+
+            /// ln(2ⁿ (1 + f)) = n ln 2 + 2 atanh(f / (2 + f)), with 1 + f within √2 of one.
+            #[inline(always)]
+            pub fn ln<const FUSED: bool>(x: $float) -> $float {
+                const LIFT: $float = (1u64 << FRACTION_BITS) as $float;
+                let subnormal = x < $float::MIN_POSITIVE;
+                let normal = if subnormal { x * LIFT } else { x };
+                let bias = if subnormal { FRACTION_BITS as $float } else { 0.0 };
                 let floor = FRAC_1_SQRT_2.to_bits();
                 let bits = normal.to_bits().wrapping_add(ONE - floor);
                 let exponent = $float::from_bits(ROUNDER.to_bits() + (bits >> FRACTION_BITS));
                 let n = exponent - (ROUNDER + (ONE >> FRACTION_BITS) as $float) - bias;
                 let f = $float::from_bits((bits & ((1 << FRACTION_BITS) - 1)) + floor) - 1.0;
                 let s = f / (2.0 + f);
-                let tail = s * s * polynomial(s * s, LN_SERIES);
-                let finite = n * LN_2_HIGH + (f - (s * (f - tail) - n * LN_2_LOW));
+                let excess = mul_add::<FUSED>(s * s, polynomial::<FUSED>(s * s, &LN), -f);
+                let finite = mul_add::<FUSED>(n, LN_2, mul_add::<FUSED>(s, excess, f));
 
                 let positive = if x < $float::INFINITY { finite } else { x };
-                let other = if x == 0.0 {
-                    $float::NEG_INFINITY
-                } else {
-                    $float::NAN
-                };
+                let other = if x == 0.0 { $float::NEG_INFINITY } else { $float::NAN };
                 if x > 0.0 { positive } else { other }
+            }
+
+            /// tanh(x) = m / (m + 2), where m = exp(2x) - 1 is found without cancellation.
+            #[inline(always)]
+            pub fn tanh<const FUSED: bool>(x: $float) -> $float {
+                let twice = at_most((x + x).abs(), 40.0);
+                let rounded = mul_add::<FUSED>(twice, LOG2_E, ROUNDER);
+                // One part of ln 2 is enough: as n grows, the result depends ever less on r.
+                let r = mul_add::<FUSED>(rounded - ROUNDER, -LN_2, twice);
+                let small = mul_add::<FUSED>(r * r, polynomial::<FUSED>(r, &EXP), r);
+                let power = power(rounded.to_bits());
+                let m = mul_add::<FUSED>(small, power, power - 1.0);
+                $float::from_bits((m / (m + 2.0)).to_bits() | (x.to_bits() & SIGN))
+            }
+
+            #[inline(always)]
+            pub fn sigmoid<const FUSED: bool>(x: $float) -> $float {
+                let (n, r) = split::<FUSED>(-at_most(x.abs(), $exp_limit));
+                let small = scale(exp_near_zero::<FUSED>(r), n);
+                (if x < 0.0 { small } else { 1.0 }) / (1.0 + small)
+            }
+
+            /// `factor` Φ(-a), for `a` from zero to `TAIL_END`. Φ is the normal distribution.
+            #[inline(always)]
+            fn tail<const FUSED: bool>(a: $float, factor: $float) -> $float {
+                // exp magnifies the rounding of -a² / 2, so that is kept in two parts.
+                let (high, low) = if FUSED {
+                    let high = -0.5 * a * a;
+                    (high, (-0.5 * a).mul_add(a, -high))
+                } else {
+                    let head = $float::from_bits(a.to_bits() & (!0 << (FRACTION_BITS / 2 + 1)));
+                    (-0.5 * head * head, 0.5 * (head - a) * (head + a))
+                };
+                let rounded = mul_add::<FUSED>(if FUSED { high } else { high + low }, LOG2_E, ROUNDER);
+                let n = rounded - ROUNDER;
+                let r = mul_add::<FUSED>(n, -LN_2_HIGH, high) + mul_add::<FUSED>(n, -LN_2_LOW, low);
+                let ratio = polynomial::<FUSED>((a - 3.0) / (a + 3.0), &TAIL) * (factor / (a + 3.0));
+                scale(exp_near_zero::<FUSED>(r) * ratio, rounded.to_bits())
+            }
+
+            #[inline(always)]
+            pub fn erf<const FUSED: bool>(x: $float) -> $float {
+                let a = at_most(x.abs(), 6.0);
+                let near = mul_add::<FUSED>(a, polynomial::<FUSED>(a * a, &ERF), a);
+                let far = 1.0 - tail::<FUSED>(a * SQRT_2, 2.0);
+                (if a < 1.0 { near } else { far }).copysign(x)
+            }
+
+            /// x Φ(x) = max(x, 0) - |x| Φ(-|x|).
+            #[inline(always)]
+            pub fn gelu<const FUSED: bool>(x: $float) -> $float {
+                let a = at_most(x.abs(), TAIL_END);
+                ((if x > 0.0 { x } else { 0.0 }) - tail::<FUSED>(a, a)).copysign(x)
+            }
+
+            /// sin(a + `quarters` π/2), for `a` from zero to [`ANGLE_LIMIT`].
+            #[inline(always)]
+            fn wave<const FUSED: bool>(a: $float, quarters: $bits) -> $bits {
+                let rounded = mul_add::<FUSED>(a, FRAC_2_PI, ROUNDER);
+                let n = rounded - ROUNDER;
+                let r = if FUSED {
+                    (-n).mul_add($third, (-n).mul_add($second, (-n).mul_add(FRAC_PI_2, a)))
+                } else {
+                    let (n, [p, q, r, s]) = (n as f64, super::SHORT_HALF_PI);
+                    (a as f64 - n * p - n * q - n * r - n * s) as $float
+                };
+                let z = r * r;
+                let sin = mul_add::<FUSED>(r * z, polynomial::<FUSED>(z, &SIN), r);
+                let cos = mul_add::<FUSED>(z, polynomial::<FUSED>(z, &COS), 1.0);
+                let quadrant = rounded.to_bits().wrapping_add(quarters);
+                let size = if quadrant & 1 == 0 { sin } else { cos };
+                size.to_bits() ^ ((quadrant << (<$bits>::BITS - 2)) & SIGN)
+            }
+
+            #[inline(always)]
+            pub fn sin<const FUSED: bool>(x: $float) -> $float {
+                $float::from_bits(wave::<FUSED>(x.abs(), 0) ^ (x.to_bits() & SIGN))
+            }
+
+            #[inline(always)]
+            pub fn cos<const FUSED: bool>(x: $float) -> $float {
+                $float::from_bits(wave::<FUSED>(x.abs(), 1))
             }
         }
     };
 }
 
+/// Repeats `$body` with `$I` counting down through the terms of the longest series.
+macro_rules! each_term {
+    ($I:ident => $body:expr) => {
+        each_term!($I, $body, 24 23 22 21 20 19 18 17 16 15 14 13 12 11 10 9 8 7 6 5 4 3 2 1 0)
+    };
+    ($I:ident, $body:expr, $($i:literal)*) => {
+        $({
+            const $I: usize = $i;
+            $body
+        })*
+    };
+}
+
 elementary!(single, f32, u32, ln_2 = 0.693_359_4 + -2.121_944_4e-4,
-    exp within 110.0 to degree 7, ln with 4 terms);
+    half_pi = FRAC_PI_2 + -4.371139e-08 + -1.7151245e-15,
+    exp within 110.0, angles within 1e5);
 elementary!(double, f64, u64, ln_2 = 0.693_147_180_369_123_8 + 1.908_214_929_270_587_7e-10,
-    exp within 760.0 to degree 13, ln with 10 terms);
+    half_pi = FRAC_PI_2 + 6.123233995736766e-17 + -1.4973849048591698e-33,
+    exp within 760.0, angles within 1e6);

@@ -1,15 +1,23 @@
 //! The thirteen scalar types and their classes.
 
 mod arithmetic;
+mod bits;
 mod bytes;
 mod cast;
 mod class;
 mod elementary;
+pub(crate) mod function;
 mod scalar_type;
+mod series;
+mod sixteen;
+mod truncate;
 
-pub(crate) use arithmetic::{Arithmetic, Elementary, is_nan};
+pub(crate) use arithmetic::{Arithmetic, is_nan};
+pub(crate) use bits::{Logic, Shift};
 pub(crate) use bytes::{cast_slice, cast_slice_mut};
 pub(crate) use cast::{Cast, cast};
-pub use class::{Float, Integer, Number, Scalar};
+pub use class::{Bitwise, Float, Integer, Number, Scalar};
+#[cfg(test)]
+pub(crate) use function::Elementary;
 pub use scalar_type::ScalarType;
 pub(crate) use scalar_type::with_scalar;

@@ -1,0 +1,56 @@
+//! Functions of one float, for the closures of [`zip`](crate::zip()).
+//!
+//! A closure that calls [`f32::exp`] handles one cell at a time. These functions are inlined, so
+//! the closure is vectorised with them.
+//!
+//! ```
+//! use tensor::{math, prelude::*};
+//!
+//! let (x, gate) = (tensor![2.0f32, 3.0], tensor![0.0f32, 50.0]);
+//! assert_eq!(zip((&x, &gate)).map(|x, gate| x * math::sigmoid(gate)), tensor![1.0, 3.0]);
+//! ```
+//!
+//! # Accuracy
+//!
+//! Errors are in units in the last place (ulp) of the exact result.
+
+use crate::scalar::Float;
+use crate::scalar::function::{Cos, Erf, Exp, Function, Gelu, Ln, Sigmoid, Sin, Sqrt, Tanh};
+
+macro_rules! functions {
+    ($($(#[$doc:meta])* $name:ident: $Function:ident, $x:literal => $y:literal;)*) => {$(
+        $(#[$doc])*
+        ///
+        /// ```
+        #[doc = concat!("let y: f64 = tensor::math::", stringify!($name), "(", $x, ");")]
+        #[doc = concat!("assert!((y - ", $y, ").abs() < 1e-6);")]
+        /// ```
+        #[inline(always)]
+        #[must_use]
+        pub fn $name<T: Float>(x: T) -> T {
+            $Function::anywhere(x)
+        }
+    )*};
+}
+
+functions! {
+    /// The square root, correctly rounded.
+    sqrt: Sqrt, "2.0" => "1.414214";
+    /// The exponential.
+    exp: Exp, "1.0" => "2.718282";
+    /// The natural logarithm. It is NaN below zero.
+    ln: Ln, "10.0" => "2.302585";
+    /// The hyperbolic tangent.
+    tanh: Tanh, "1.0" => "0.761594";
+    /// The error function.
+    erf: Erf, "1.0" => "0.842701";
+    /// `1 / (1 + exp(-x))`.
+    sigmoid: Sigmoid, "1.0" => "0.731059";
+    /// `x (1 + erf(x / √2)) / 2`.
+    gelu: Gelu, "1.0" => "0.841345";
+    /// The sine of an angle in radians. Its branch for huge angles keeps a closure from being
+    /// vectorised: [`Tensor::sin`](crate::Tensor::sin) is faster.
+    sin: Sin, "1.0" => "0.841471";
+    /// The cosine of an angle in radians. Like [`sin`], it is not vectorised in a closure.
+    cos: Cos, "1.0" => "0.540302";
+}

@@ -1,0 +1,242 @@
+//! Functions of one number, cell by cell.
+
+use super::apply::unary;
+use crate::kernels::{Loop, SimdLevel, dispatch_loop};
+use crate::scalar::function::{Ceil, Erf, Exp, Floor, Function, Ln, Round, Sqrt, Tanh};
+use crate::scalar::function::{Cos, NearCos, NearSin, Sin, is_huge_angle};
+use crate::scalar::{Float, Number, Scalar};
+use crate::shape::{Layout, Shape};
+use crate::storage::Storage;
+use crate::tensor::{Operand, Tensor};
+
+/// `F` of each cell, with fused multiply-add at the levels that have it.
+#[inline]
+#[track_caller]
+pub(super) fn evaluate<F: Function, T: Float, X: Operand<T>>(x: X) -> Tensor<T, X::Shape> {
+    if SimdLevel::current() == SimdLevel::Scalar {
+        unary(x, F::of::<T, false>)
+    } else {
+        unary(x, F::of::<T, true>)
+    }
+}
+
+/// `Any` of each cell, by way of the faster `Near` if no angle is huge.
+#[inline]
+#[track_caller]
+fn of_angles<Near: Function, Any: Function, T: Float, S: Shape>(
+    x: Tensor<T, S, impl Storage, impl Layout>,
+) -> Tensor<T, S> {
+    #[inline]
+    #[track_caller]
+    fn dense<Near: Function, Any: Function, T: Float, S: Shape>(
+        x: Tensor<T, S, impl Storage>,
+    ) -> Tensor<T, S> {
+        let mut found = false;
+        dispatch_loop(FindHugeAngle(x.as_slice(), &mut found));
+        if found {
+            evaluate::<Any, _, _>(x)
+        } else {
+            evaluate::<Near, _, _>(x)
+        }
+    }
+    match x.try_into_dense() {
+        Ok(x) => dense::<Near, Any, T, S>(x),
+        Err(x) => dense::<Near, Any, T, S>(x.into_dense()),
+    }
+}
+
+struct FindHugeAngle<'a, T>(&'a [T], &'a mut bool);
+
+impl<T: Float> Loop for FindHugeAngle<'_, T> {
+    #[inline(always)]
+    fn run<Level>(self) {
+        let mut found = 0;
+        for &x in self.0 {
+            found |= u32::from(is_huge_angle(x));
+        }
+        *self.1 = found != 0;
+    }
+}
+
+/// These take `self`, and reuse its memory if it is owned and dense. Call them on a
+/// [`view`](Self::view) to keep the original.
+impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
+    /// The absolute value of each cell. The lowest signed integer wraps to itself.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![-3, 4, i8::MIN].abs(), tensor![3, 4, i8::MIN]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn abs(self) -> Tensor<T, S>
+    where
+        T: Number,
+    {
+        unary(self, T::magnitude)
+    }
+
+    /// The square root of each cell, correctly rounded. It is NaN below zero.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![4.0, 0.25].sqrt(), tensor![2.0, 0.5]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn sqrt(self) -> Tensor<T, S>
+    where
+        T: Float,
+    {
+        unary(self, Sqrt::anywhere)
+    }
+
+    /// Rounds each cell down to a whole number.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![-1.5, 1.5].floor(), tensor![-2.0, 1.0]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn floor(self) -> Tensor<T, S>
+    where
+        T: Float,
+    {
+        unary(self, Floor::anywhere)
+    }
+
+    /// Rounds each cell up to a whole number.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![-1.5, 1.5].ceil(), tensor![-1.0, 2.0]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn ceil(self) -> Tensor<T, S>
+    where
+        T: Float,
+    {
+        unary(self, Ceil::anywhere)
+    }
+
+    /// Rounds each cell to the nearest whole number. Ties go to the even one, as in NumPy and
+    /// [`f32::round_ties_even`].
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![0.5, 1.5, 2.6].round(), tensor![0.0, 2.0, 3.0]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn round(self) -> Tensor<T, S>
+    where
+        T: Float,
+    {
+        unary(self, Round::anywhere)
+    }
+
+    /// The exponential of each cell, within 2 [ulp](crate::math#accuracy).
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![0.0, f32::NEG_INFINITY].exp(), tensor![1.0, 0.0]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn exp(self) -> Tensor<T, S>
+    where
+        T: Float,
+    {
+        evaluate::<Exp, _, _>(self)
+    }
+
+    /// The natural logarithm of each cell, within 2 [ulp](crate::math#accuracy). It is NaN below zero.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![1.0, 0.0].ln(), tensor![0.0, f32::NEG_INFINITY]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn ln(self) -> Tensor<T, S>
+    where
+        T: Float,
+    {
+        evaluate::<Ln, _, _>(self)
+    }
+
+    /// The hyperbolic tangent of each cell, within 3 [ulp](crate::math#accuracy).
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![-50.0, 0.0, 50.0].tanh(), tensor![-1.0, 0.0, 1.0]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn tanh(self) -> Tensor<T, S>
+    where
+        T: Float,
+    {
+        evaluate::<Tanh, _, _>(self)
+    }
+
+    /// The error function of each cell, within 2 [ulp](crate::math#accuracy).
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![-9.0, 0.0, 9.0].erf(), tensor![-1.0, 0.0, 1.0]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn erf(self) -> Tensor<T, S>
+    where
+        T: Float,
+    {
+        evaluate::<Erf, _, _>(self)
+    }
+
+    /// The sine of each cell, in radians, within 2 [ulp](crate::math#accuracy).
+    ///
+    /// One angle beyond ±10⁵ (±10⁶ in `f64`) makes the whole call several times slower.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![0.0, std::f32::consts::FRAC_PI_2].sin(), tensor![0.0, 1.0]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn sin(self) -> Tensor<T, S>
+    where
+        T: Float,
+    {
+        of_angles::<NearSin, Sin, T, S>(self)
+    }
+
+    /// The cosine of each cell, as accurate and as fast as [`sin`](Self::sin).
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![0.0, std::f32::consts::PI].cos(), tensor![1.0, -1.0]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn cos(self) -> Tensor<T, S>
+    where
+        T: Float,
+    {
+        of_angles::<NearCos, Cos, T, S>(self)
+    }
+}

@@ -1,0 +1,89 @@
+//! The functions of one float as types, so that one kernel serves them all.
+
+use super::elementary::{double, single};
+use super::{Float, ScalarType, cast};
+
+/// Whether every processor of the compilation target has fused multiply-add.
+const ALWAYS_FUSED: bool = cfg!(any(target_feature = "fma", target_arch = "aarch64"));
+
+/// A function with a form for each native float. The 16-bit floats use that for `f32`.
+pub(crate) trait Function {
+    fn single<const FUSED: bool>(x: f32) -> f32;
+    fn double<const FUSED: bool>(x: f64) -> f64;
+
+    #[inline(always)]
+    fn of<T: Float, const FUSED: bool>(x: T) -> T {
+        if const { matches!(T::TYPE, ScalarType::F64) } {
+            cast(Self::double::<FUSED>(cast(x)))
+        } else {
+            cast(Self::single::<FUSED>(cast(x)))
+        }
+    }
+
+    /// [`of`](Self::of), for code that does not know its SIMD level.
+    #[inline(always)]
+    fn anywhere<T: Float>(x: T) -> T {
+        Self::of::<T, ALWAYS_FUSED>(x)
+    }
+}
+
+macro_rules! functions {
+    ($($(#[$doc:meta])* $Name:ident: |$x:ident| $single:expr, $double:expr;)*) => {$(
+        $(#[$doc])*
+        pub(crate) struct $Name;
+
+        impl Function for $Name {
+            #[inline(always)]
+            fn single<const FUSED: bool>($x: f32) -> f32 { $single }
+            #[inline(always)]
+            fn double<const FUSED: bool>($x: f64) -> f64 { $double }
+        }
+    )*};
+}
+
+functions! {
+    Sqrt: |x| x.sqrt(), x.sqrt();
+    Floor: |x| x.floor(), x.floor();
+    Ceil: |x| x.ceil(), x.ceil();
+    Round: |x| x.round_ties_even(), x.round_ties_even();
+    Exp: |x| single::exp::<FUSED>(x), double::exp::<FUSED>(x);
+    Ln: |x| single::ln::<FUSED>(x), double::ln::<FUSED>(x);
+    Tanh: |x| single::tanh::<FUSED>(x), double::tanh::<FUSED>(x);
+    Erf: |x| single::erf::<FUSED>(x), double::erf::<FUSED>(x);
+    Sigmoid: |x| single::sigmoid::<FUSED>(x), double::sigmoid::<FUSED>(x);
+    Gelu: |x| single::gelu::<FUSED>(x), double::gelu::<FUSED>(x);
+    /// Right unless [`is_huge_angle`].
+    NearSin: |x| single::sin::<FUSED>(x), double::sin::<FUSED>(x);
+    /// Right unless [`is_huge_angle`].
+    NearCos: |x| single::cos::<FUSED>(x), double::cos::<FUSED>(x);
+    /// Always right, but its call keeps a loop from vectorising.
+    Sin: |x| if is_huge_angle(x) { x.sin() } else { single::sin::<FUSED>(x) },
+        if is_huge_angle(x) { x.sin() } else { double::sin::<FUSED>(x) };
+    /// As [`Sin`].
+    Cos: |x| if is_huge_angle(x) { x.cos() } else { single::cos::<FUSED>(x) },
+        if is_huge_angle(x) { x.cos() } else { double::cos::<FUSED>(x) };
+}
+
+/// Whether reducing `x` needs more digits of π than the straight-line code has.
+#[inline(always)]
+pub(crate) fn is_huge_angle<T: Float>(x: T) -> bool {
+    if const { matches!(T::TYPE, ScalarType::F64) } {
+        cast::<T, f64>(x).abs() > double::ANGLE_LIMIT
+    } else {
+        cast::<T, f32>(x).abs() > single::ANGLE_LIMIT
+    }
+}
+
+/// Short names for the kernels' tests.
+#[cfg(test)]
+pub(crate) trait Elementary: Float {
+    fn exp_of(x: Self) -> Self {
+        Exp::anywhere(x)
+    }
+    fn ln_of(x: Self) -> Self {
+        Ln::anywhere(x)
+    }
+}
+
+#[cfg(test)]
+impl<T: Float> Elementary for T {}
