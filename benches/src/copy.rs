@@ -1,6 +1,7 @@
 //! Copies that change the order of the cells.
 
 use crate::harness::{Contender, Suite};
+use crate::{limit::Limit, python};
 use ndarray::{Array, ArrayView, Dimension, Ix2, Ix3, Ix4, s};
 use tensor::prelude::*;
 
@@ -12,14 +13,29 @@ fn cells<T: From<u8>, D: Dimension>(shape: D) -> Array<T, D> {
 
 /// Times copying a view into a tensor that exists, and into a new one.
 macro_rules! compare {
-    ($suite:ident, $name:expr, $targets:expr, $ours:expr, $theirs:expr) => {{
+    ($suite:ident, $name:expr, $targets:expr, $ours:expr, $theirs:expr, $source:expr, $python:expr) => {{
         let (ours, theirs, [in_place, fresh]) = ($ours, $theirs, $targets);
+        let ([numpy, torch], bytes) = ($python, 2 * size_of_val($source.as_slice()));
         if $suite.wants($name) {
+            let inputs = (&$source, ours.to_dense());
+            let (numpy, torch) = (
+                format!("np.copyto(b, {numpy}) or b"),
+                format!("b.copy_({torch})"),
+            );
+            let mut peers = python::contenders(&inputs, &numpy, &torch);
+            peers.push(assigning(&theirs));
             let assign = Contender::in_place("tensor", ours.to_dense(), |out| out.assign(ours));
-            $suite.row($name, in_place, assign, [assigning(&theirs)]);
+            $suite
+                .limit(Limit::Copy(bytes))
+                .row($name, in_place, assign, peers);
         }
         let to_dense = Contender::fresh("tensor", || ours.to_dense());
-        $suite.row(&new_output($name), fresh, to_dense, allocating(&theirs));
+        let (numpy, torch) = (format!("{numpy}.copy()"), format!("{torch}.contiguous()"));
+        let mut peers = python::contenders(&$source, &numpy, &torch);
+        peers.extend(allocating(&theirs));
+        $suite
+            .limit(Limit::Copy(bytes))
+            .row(&new_output($name), fresh, to_dense, peers);
     }};
 }
 
@@ -59,38 +75,41 @@ pub fn rows(suite: &mut Suite) {
         if suite.wants(&new_output(name)) {
             let x = cells::<f32, _>(Ix2(n, n));
             let a = Tensor::from_fn_shaped(shape![_ = n, _ = n], |index| x[index]);
-            compare!(suite, name, targets, a.t(), x.t());
+            compare!(suite, name, targets, a.t(), x.t(), a, ["a.T", "a.T"]);
         }
     }
     let name = "copy NCHW to NHWC";
     if suite.wants(&new_output(name)) {
         let x = cells::<f32, _>(Ix4(32, 64, 56, 56));
         let a = Tensor::from_fn_shaped(shape![32, 64, 56, 56], |index| x[index]);
-        let (a, x) = (
+        let (ours, theirs) = (
             a.view().permute::<0, 2, 3, 1>(),
             x.view().permuted_axes([0, 2, 3, 1]),
         );
-        compare!(suite, name, [1.8, 1.8], a, x);
+        let python = ["a.transpose(0, 2, 3, 1)", "a.permute(0, 2, 3, 1)"];
+        compare!(suite, name, [1.8, 1.8], ours, theirs, a, python);
     }
     let name = "copy HWC to CHW";
     if suite.wants(&new_output(name)) {
         let x = cells::<u8, _>(Ix3(1080, 1920, 3));
         let a = Tensor::from_fn_shaped(shape![1080, 1920, 3], |index| x[index]);
-        let (a, x) = (
+        let (ours, theirs) = (
             a.view().permute::<2, 0, 1>(),
             x.view().permuted_axes([2, 0, 1]),
         );
-        compare!(suite, name, [6.0, 6.0], a, x);
+        let python = ["a.transpose(2, 0, 1)", "a.permute(2, 0, 1)"];
+        compare!(suite, name, [6.0, 6.0], ours, theirs, a, python);
     }
     let name = "copy CHW to HWC";
     if suite.wants(&new_output(name)) {
         let x = cells::<u8, _>(Ix3(3, 1080, 1920));
         let a = Tensor::from_fn_shaped(shape![3, 1080, 1920], |index| x[index]);
-        let (a, x) = (
+        let (ours, theirs) = (
             a.view().permute::<1, 2, 0>(),
             x.view().permuted_axes([1, 2, 0]),
         );
-        compare!(suite, name, [1.0, 1.0], a, x);
+        let python = ["a.transpose(1, 2, 0)", "a.permute(1, 2, 0)"];
+        compare!(suite, name, [1.0, 1.0], ours, theirs, a, python);
     }
     let name = "copy flipped rows";
     if suite.wants(&new_output(name)) {
@@ -101,7 +120,9 @@ pub fn rows(suite: &mut Suite) {
             name,
             [1.0, 1.0],
             a.view().flip::<1>(),
-            x.slice(s![.., ..;-1])
+            x.slice(s![.., ..;-1]),
+            a,
+            ["a[:, ::-1]", "a.flip(1)"]
         );
     }
 }

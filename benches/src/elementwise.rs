@@ -1,12 +1,51 @@
 //! Fused elementwise arithmetic.
 
 use crate::harness::{Contender, Suite};
-use crate::inputs::vector;
+use crate::inputs::{matrix, vector};
 use crate::{limit::Limit, python};
 use ndarray::Zip;
-use tensor::zip;
+use tensor::{Kernel, Lanes, zip};
+
+struct Fused;
+
+impl Kernel<f32, 3> for Fused {
+    #[inline(always)]
+    fn apply(&self, [a, b, c]: [Lanes<f32>; 3]) -> Lanes<f32> {
+        let sum = a * b + c;
+        sum.greater(0.0).select(sum, 0.0)
+    }
+}
 
 pub fn rows(suite: &mut Suite) {
+    fused(suite);
+    let name = "relu(a*b+c) 1K, as a Kernel";
+    if suite.wants(name) {
+        let [a, b, c] = [1, 2, 3].map(|seed| vector(1 << 10, seed).0);
+        let kernel = Contender::fresh("tensor", || zip((&a, &b, &c)).run(&Fused));
+        let closure = Contender::fresh("our closure", || {
+            zip((&a, &b, &c)).map(|a, b, c| (a * b + c).max(0.0))
+        });
+        suite.row(name, 0.9, kernel, [closure]);
+    }
+    for (name, rows, columns) in [
+        ("add a row, 100,003x3", 100_003, 3),
+        ("add a row, 1024x1024", 1024, 1024),
+    ] {
+        if suite.wants(name) {
+            let ((a, x), (b, y)) = (matrix(rows, columns, 1), vector(columns, 2));
+            let mut peers = python::contenders(&(&a, &b), "a + b", "a + b");
+            peers.push(Contender::fresh("ndarray", || &x + &y));
+            suite.limit(Limit::Copy(8 * a.len())).row(
+                name,
+                0.9,
+                Contender::fresh("tensor", || &a + &b),
+                peers,
+            );
+        }
+    }
+}
+
+fn fused(suite: &mut Suite) {
     let fused = |a: f32, b: f32, c: f32| (a * b + c).max(0.0);
     for (size, len, target) in [
         ("1K", 1 << 10, 3.0),

@@ -11,6 +11,7 @@ mod outcome;
 mod python;
 mod records;
 mod reduce;
+mod threads;
 mod training;
 
 use harness::Suite;
@@ -23,6 +24,7 @@ const TOPICS: &[fn(&mut Suite)] = &[
     matmul::rows,
     records::rows,
     training::rows,
+    threads::rows,
     futhark::rows,
 ];
 
