@@ -27,19 +27,24 @@ pub(super) trait Lanes: Copy {
 
     fn add(self, other: Self) -> Self;
 
+    fn sub(self, other: Self) -> Self;
+
     /// `self * factor + term`, fused where the level can.
     fn mul_add(self, factor: Self, term: Self) -> Self;
 
     /// The greater of each pair. Levels differ on NaN, so callers must look for it themselves.
     fn max(self, other: Self) -> Self;
 
-    /// `self`, with a NaN wherever `other` has one.
-    fn or_nan_of(self, other: Self) -> Self;
+    /// The lesser of each pair. See [`max`](Self::max) for NaN.
+    fn min(self, other: Self) -> Self;
 
     fn reduce_sum(self) -> Self::Scalar;
 
     /// The greatest lane. See [`max`](Self::max) for NaN.
     fn reduce_max(self) -> Self::Scalar;
+
+    /// The least lane. See [`max`](Self::max) for NaN.
+    fn reduce_min(self) -> Self::Scalar;
 
     /// Vector number `index` of `values`.
     #[inline(always)]
@@ -52,7 +57,7 @@ pub(super) trait Lanes: Copy {
 
 macro_rules! lanes {
     ($name:ident, $float:ty, $vector:ident, $splat:ident, $add:ident, $mul_add:ident, $max:ident,
-        $equal:ident, $select:ident, $reduce_sum:ident, $reduce_max:ident) => {
+        $min:ident, $sub:ident, $reduce_sum:ident, $reduce_max:ident, $reduce_min:ident) => {
         #[derive(Clone, Copy)]
         pub(super) struct $name<S: Simd>(S, S::$vector);
 
@@ -92,9 +97,16 @@ macro_rules! lanes {
                 Self(self.0, self.0.$max(self.1, other.1))
             }
             #[inline(always)]
-            fn or_nan_of(self, other: Self) -> Self {
-                let is_number = self.0.$equal(other.1, other.1);
-                Self(self.0, self.0.$select(is_number, self.1, other.1))
+            fn min(self, other: Self) -> Self {
+                Self(self.0, self.0.$min(self.1, other.1))
+            }
+            #[inline(always)]
+            fn sub(self, other: Self) -> Self {
+                Self(self.0, self.0.$sub(self.1, other.1))
+            }
+            #[inline(always)]
+            fn reduce_min(self) -> $float {
+                self.0.$reduce_min(self.1)
             }
             #[inline(always)]
             fn reduce_sum(self) -> $float {
@@ -110,11 +122,11 @@ macro_rules! lanes {
 
 lanes! {
     F32s, f32, f32s, splat_f32s, add_f32s, mul_add_e_f32s, max_f32s,
-    equal_f32s, select_f32s, reduce_sum_f32s, reduce_max_f32s
+    min_f32s, sub_f32s, reduce_sum_f32s, reduce_max_f32s, reduce_min_f32s
 }
 lanes! {
     F64s, f64, f64s, splat_f64s, add_f64s, mul_add_e_f64s, max_f64s,
-    equal_f64s, select_f64s, reduce_sum_f64s, reduce_max_f64s
+    min_f64s, sub_f64s, reduce_sum_f64s, reduce_max_f64s, reduce_min_f64s
 }
 
 #[inline(always)]
@@ -127,4 +139,12 @@ pub(super) fn prefetch<T>(address: *const T) {
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = address;
+}
+
+/// Independent accumulators, enough to hide the latency of an addition.
+pub(super) const CHAINS: usize = 8;
+
+#[inline(always)]
+pub(super) fn sum_of_chains<L: Lanes>([a, b, c, d, e, f, g, h]: [L; CHAINS]) -> L {
+    a.add(b).add(c.add(d)).add(e.add(f).add(g.add(h)))
 }

@@ -87,7 +87,8 @@ struct Plan {
 }
 
 impl Plan {
-    #[inline(always)]
+    // Not inlined, or each pair of shapes in a user's program would have a copy.
+    #[inline(never)]
     #[track_caller]
     fn new(a: Factor<'_>, b: Factor<'_>) -> Self {
         let (a_inner, b_inner) = (a.sizes.len() - 1, b.sizes.len().saturating_sub(2));

@@ -7,6 +7,7 @@
 mod activations;
 mod apply;
 mod array;
+mod array_matmul;
 mod cellwise;
 mod compare;
 mod convert;
@@ -15,6 +16,7 @@ mod matmul;
 mod operators;
 mod reduce;
 mod select;
+mod sums;
 mod variants;
 mod zip;
 

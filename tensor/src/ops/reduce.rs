@@ -2,7 +2,9 @@
 #![allow(unsafe_code)]
 
 use super::apply::room;
-use crate::kernels::folds::{ArgMax, CountTrue, Fold, Max, Sum};
+use crate::kernels::folds::{
+    All, Any, ArgMax, ArgMin, CountTrue, Fold, Max, Min, Product, Spread, Sum,
+};
 use crate::kernels::reduce::{fold_all, fold_axis, fold_dense};
 use crate::kernels::walk::Walk;
 use crate::scalar::{Float, Number, Scalar, cast};
@@ -21,16 +23,16 @@ trait Reduction<T: Scalar> {
 }
 
 macro_rules! reductions {
-    ($($Name:ident: $Fold:ty, $Output:ty, $needs:expr, |$partial:pat_param, $count:pat_param| $finish:expr;)*) => {$(
+    ($($Name:ident$(<$T:ident: $Class:ident>)? of $Input:ty: $Fold:ty, $Output:ty, $needs:expr, |$partial:pat_param, $count:pat_param| $finish:expr;)*) => {$(
         struct $Name;
 
-        impl<T: Number> Reduction<T> for $Name {
+        impl$(<$T: $Class>)? Reduction<$Input> for $Name {
             type Fold = $Fold;
             type Output = $Output;
             const NEEDS_VALUES: Option<&str> = $needs;
 
             #[inline(always)]
-            fn finish($partial: <$Fold as Fold<T>>::Partial, $count: usize) -> $Output {
+            fn finish($partial: <$Fold as Fold<$Input>>::Partial, $count: usize) -> $Output {
                 $finish
             }
         }
@@ -38,20 +40,29 @@ macro_rules! reductions {
 }
 
 reductions! {
-    Total: Sum, T, None, |sum, _| cast(sum);
-    Mean: Sum, T, None, |sum, count| cast(cast::<_, f64>(sum) / count as f64);
-    Greatest: Max, T, Some("max"), |max, _| max;
-    Place: ArgMax, i64, Some("argmax"), |(_, index), _| index as i64;
+    Total<T: Number> of T: Sum, T, None, |sum, _| cast(sum);
+    Multiplied<T: Number> of T: Product, T, None, |product, _| cast(product);
+    Mean<T: Float> of T: Sum, T, None, |sum, count| cast(cast::<_, f64>(sum) / count as f64);
+    Variance<T: Float> of T: Spread, T, None, |moments, _| cast(moments.variance());
+    Greatest<T: Number> of T: Max, T, Some("max"), |max, _| max;
+    Least<T: Number> of T: Min, T, Some("min"), |min, _| min;
+    PlaceOfGreatest<T: Number> of T: ArgMax, i64, Some("argmax"), |(_, index), _| index as i64;
+    PlaceOfLeast<T: Number> of T: ArgMin, i64, Some("argmin"), |(_, index), _| index as i64;
+    SomeTrue of bool: Any, bool, None, |any, _| any;
+    AllTrue of bool: All, bool, None, |all, _| all;
 }
 
 /// Defines the two forms of a reduction along an axis.
 macro_rules! along_an_axis {
     ($whole:ident, $axis:ident, $keep:ident: $Class:ident, $R:ty, $Output:ty, $gone:literal, $kept:literal) => {
+        along_an_axis!($whole, $axis, $keep: [T: $Class], $R, $Output, "[[1.0, 6.0], [3.0, 4.0]]", $gone, $kept);
+    };
+    ($whole:ident, $axis:ident, $keep:ident: [$($T:ident: $Class:ident)?], $R:ty, $Output:ty, $input:literal, $gone:literal, $kept:literal) => {
         #[doc = concat!("[`", stringify!($whole), "`](Self::", stringify!($whole), ") along axis `A`, which is removed.")]
         ///
         /// ```
         /// # use tensor::prelude::*;
-        /// let x = tensor![[1.0, 6.0], [3.0, 4.0]];
+        #[doc = concat!("let x = tensor!", $input, ";")]
         #[doc = concat!("assert_eq!(x.", stringify!($axis), "::<0>(), tensor!", $gone, ");")]
         /// ```
         #[inline]
@@ -59,7 +70,7 @@ macro_rules! along_an_axis {
         #[track_caller]
         pub fn $axis<const A: isize>(&self) -> Tensor<$Output, S::Without>
         where
-            T: $Class,
+            $($T: $Class,)?
             S: Axis<A>,
         {
             self.reduce_axis::<$R, _>(S::POSITION)
@@ -70,7 +81,7 @@ macro_rules! along_an_axis {
         ///
         /// ```
         /// # use tensor::prelude::*;
-        /// let x = tensor![[1.0, 6.0], [3.0, 4.0]];
+        #[doc = concat!("let x = tensor!", $input, ";")]
         #[doc = concat!("assert_eq!(x.", stringify!($keep), "::<1>(), tensor!", $kept, ".unsqueeze::<1>());")]
         /// ```
         #[inline]
@@ -78,7 +89,7 @@ macro_rules! along_an_axis {
         #[track_caller]
         pub fn $keep<const A: isize>(&self) -> Tensor<$Output, S::With<One>>
         where
-            T: $Class,
+            $($T: $Class,)?
             S: Axis<A>,
         {
             self.reduce_axis::<$R, _>(S::POSITION)
@@ -108,6 +119,24 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
 
     along_an_axis!(sum, sum_axis, sum_keep: Number, Total, T, "[4.0, 10.0]", "[7.0, 7.0]");
 
+    /// The product of the cells, or one if there are none. Integers wrap, and floats are multiplied
+    /// in no fixed order.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![[1, 2], [3, 4]].prod(), 24);
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn prod(&self) -> T
+    where
+        T: Number,
+    {
+        self.reduce::<Multiplied>()
+    }
+
+    along_an_axis!(prod, prod_axis, prod_keep: Number, Multiplied, T, "[3.0, 24.0]", "[6.0, 12.0]");
+
     /// The mean of the cells, or NaN if there are none.
     ///
     /// ```
@@ -124,6 +153,24 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     }
 
     along_an_axis!(mean, mean_axis, mean_keep: Float, Mean, T, "[2.0, 5.0]", "[3.5, 3.5]");
+
+    /// The variance: the mean squared distance of the cells from their mean, or NaN if there are
+    /// none. It divides by their number `n`, as NumPy does. For a sample's, scale by `n / (n - 1)`.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![[1.0, 2.0], [3.0, 4.0]].var(), 1.25);
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn var(&self) -> T
+    where
+        T: Float,
+    {
+        self.reduce::<Variance>()
+    }
+
+    along_an_axis!(var, var_axis, var_keep: Float, Variance, T, "[1.0, 1.0]", "[6.25, 0.25]");
 
     /// The greatest cell, or NaN if any is NaN.
     ///
@@ -147,6 +194,28 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
 
     along_an_axis!(max, max_axis, max_keep: Number, Greatest, T, "[3.0, 6.0]", "[6.0, 4.0]");
 
+    /// The least cell, or NaN if any is NaN.
+    ///
+    /// # Panics
+    ///
+    /// If there are no cells.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![[7, 1], [3, 4]].min(), 1);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn min(&self) -> T
+    where
+        T: Number,
+    {
+        self.reduce::<Least>()
+    }
+
+    along_an_axis!(min, min_axis, min_keep: Number, Least, T, "[1.0, 4.0]", "[1.0, 3.0]");
+
     /// The index of the greatest cell. The first wins a tie, and NaN is greater than any number.
     ///
     /// # Panics
@@ -164,14 +233,45 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Number,
     {
-        let (mut flat, mut index) = (self.reduce::<Place>() as usize, self.sizes());
-        for place in index.as_mut().iter_mut().rev() {
-            (*place, flat) = (flat % *place, flat / *place);
+        self.index_of(self.reduce::<PlaceOfGreatest>())
+    }
+
+    along_an_axis!(argmax, argmax_axis, argmax_keep: Number, PlaceOfGreatest, i64, "[1, 0]", "[1, 1]");
+
+    /// The index of the least cell. The first wins a tie, and NaN is less than any number.
+    ///
+    /// # Panics
+    ///
+    /// If there are no cells.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![[7, 1], [1, 4]].argmin(), [0, 1]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn argmin(&self) -> S::Index
+    where
+        T: Number,
+    {
+        self.index_of(self.reduce::<PlaceOfLeast>())
+    }
+
+    along_an_axis!(argmin, argmin_axis, argmin_keep: Number, PlaceOfLeast, i64, "[0, 1]", "[0, 0]");
+
+    /// The index of the cell with this number in row-major order.
+    #[inline]
+    fn index_of(&self, number: i64) -> S::Index {
+        let (mut number, mut index) = (number as usize, self.sizes());
+        if let Some((first, rest)) = index.as_mut().split_first_mut() {
+            for place in rest.iter_mut().rev() {
+                (*place, number) = (number % *place, number / *place);
+            }
+            *first = number;
         }
         index
     }
-
-    along_an_axis!(argmax, argmax_axis, argmax_keep: Number, Place, i64, "[1, 0]", "[1, 1]");
 
     #[inline]
     fn fold<F: Fold<T>>(&self) -> F::Partial {
@@ -227,6 +327,34 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
 }
 
 impl<S: Shape, B: Storage, L: Layout> Tensor<bool, S, B, L> {
+    /// Whether some cell is `true`. With no cells, none is.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert!(tensor![3, 1, 4].greater(3).any());
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn any(&self) -> bool {
+        self.reduce::<SomeTrue>()
+    }
+
+    along_an_axis!(any, any_axis, any_keep: [], SomeTrue, bool, "[[true, false], [false, false]]", "[true, false]", "[true, false]");
+
+    /// Whether every cell is `true`, as it is when there are none.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert!(!tensor![3, 1, 4].greater(1).all());
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn all(&self) -> bool {
+        self.reduce::<AllTrue>()
+    }
+
+    along_an_axis!(all, all_axis, all_keep: [], AllTrue, bool, "[[true, false], [true, true]]", "[true, false]", "[false, true]");
+
     /// How many cells are `true`.
     ///
     /// ```
@@ -242,7 +370,7 @@ impl<S: Shape, B: Storage, L: Layout> Tensor<bool, S, B, L> {
 
 fn finisher<T: Scalar, R: Reduction<T>>(
     count: usize,
-) -> impl Fn(<R::Fold as Fold<T>>::Partial) -> R::Output {
+) -> impl Fn(<R::Fold as Fold<T>>::Partial) -> R::Output + Copy + Send {
     move |partial| R::finish(partial, count)
 }
 

@@ -2,8 +2,11 @@
 #![allow(unsafe_code)]
 
 mod blocked;
+mod inline;
 mod pack;
 mod tile;
+
+pub(crate) use inline::inline_product;
 
 use super::dispatch::dispatch;
 use crate::scalar::{Arithmetic, Number, Scalar, ScalarType, cast};

@@ -1,0 +1,106 @@
+//! What each reduction computes. `reduce` decides the order in which values are met.
+
+/// Calls a kernel on explicit lanes for the native floats, whose loops the compiler may not reorder.
+macro_rules! on_lanes {
+    ($kernel:ident($simd:ident, $values:ident $(, $more:expr)*) else $otherwise:expr) => {
+        match (cast_slice::<_, f32>($values), cast_slice::<_, f64>($values)) {
+            (Some(values), _) => cast($kernel::<f32, _>($simd, values $(, $more)*)),
+            (_, Some(values)) => cast($kernel::<f64, _>($simd, values $(, $more)*)),
+            _ => $otherwise,
+        }
+    };
+}
+
+mod extremes;
+mod moments;
+mod sums;
+mod truth;
+
+pub(crate) use extremes::{ArgMax, ArgMin, Max, Min};
+pub(crate) use moments::Spread;
+pub(crate) use sums::{Product, Sum};
+pub(crate) use truth::{All, Any, CountTrue};
+
+use super::reduce::Rows;
+use crate::scalar::{Scalar, ScalarType};
+use pulp::Simd;
+
+/// An associative and commutative way to combine values of `T`.
+pub(crate) trait Fold<T: Scalar>: Sized + 'static {
+    /// The result for some of the values.
+    type Partial: Copy + Send + Sync;
+    /// Whether results round, so that long runs must be cut short and combined in pairs.
+    const ROUNDS: bool = false;
+    /// Whether the result depends on the numbers that the values are given.
+    const NUMBERED: bool = false;
+
+    /// The result for no values.
+    fn empty() -> Self::Partial;
+
+    /// The result for the one value `x`, which is number `index` of all.
+    fn lift(x: T, index: usize) -> Self::Partial;
+
+    /// The result for two sets of values together.
+    fn combine(a: Self::Partial, b: Self::Partial) -> Self::Partial;
+
+    /// Takes in `x`, whose number is above all those in `partial`, which is not empty.
+    #[inline(always)]
+    fn absorb(partial: Self::Partial, x: T, index: usize) -> Self::Partial {
+        Self::combine(partial, Self::lift(x, index))
+    }
+
+    /// The result for the same values, if they were numbered from `first` in steps of `step`.
+    #[inline(always)]
+    fn renumber(partial: Self::Partial, _first: usize, _step: usize) -> Self::Partial {
+        partial
+    }
+
+    /// The result for `values`, numbered from zero.
+    #[inline(always)]
+    fn run<S: Simd>(_: S, values: &[T]) -> Self::Partial {
+        any_order::<T, Self>(values)
+    }
+
+    /// Sets each of `partials` to the result for its column, whose rows are numbered from zero.
+    #[inline(always)]
+    fn run_columns(partials: &mut [Self::Partial], rows: Rows<'_, T>) {
+        rows.fold(partials, Self::lift, Self::absorb);
+    }
+}
+
+const fn is_float<T: Scalar>() -> bool {
+    use ScalarType::{Bf16, F16, F32, F64};
+    matches!(T::TYPE, F16 | Bf16 | F32 | F64)
+}
+
+#[inline(always)]
+fn one_by_one<T: Scalar, F: Fold<T>>(values: &[T]) -> F::Partial {
+    let mut partial = F::empty();
+    for (i, &x) in values.iter().enumerate() {
+        partial = F::combine(partial, F::lift(x, i));
+    }
+    partial
+}
+
+/// A loop that vectorises, for a fold that ignores numbers. The compiler reorders integers by
+/// itself, but floats only if the lanes are spelt out.
+#[inline(always)]
+fn any_order<T: Scalar, F: Fold<T>>(values: &[T]) -> F::Partial {
+    const LANES: usize = 32;
+    if !is_float::<T>() || values.len() < LANES {
+        return one_by_one::<T, F>(values);
+    }
+    let (blocks, tail) = values.as_chunks::<LANES>();
+    let mut lanes = [F::empty(); LANES];
+    for block in blocks {
+        for (lane, &x) in lanes.iter_mut().zip(block) {
+            *lane = F::combine(*lane, F::lift(x, 0));
+        }
+    }
+    for half in [16, 8, 4, 2, 1] {
+        for i in 0..half {
+            lanes[i] = F::combine(lanes[i], lanes[i + half]);
+        }
+    }
+    F::combine(lanes[0], one_by_one::<T, F>(tail))
+}

@@ -1,0 +1,72 @@
+//! Sums and products, in the wide type.
+
+use super::{Fold, any_order, is_float, one_by_one};
+use crate::kernels::lanes::{CHAINS, Lanes, Native, sum_of_chains};
+use crate::scalar::{Arithmetic, Number, Scalar, cast, cast_slice};
+use pulp::Simd;
+
+pub(crate) struct Sum;
+
+impl<T: Number> Fold<T> for Sum {
+    type Partial = T::Wide;
+    const ROUNDS: bool = is_float::<T>();
+
+    #[inline(always)]
+    fn empty() -> T::Wide {
+        T::Wide::ZERO
+    }
+    #[inline(always)]
+    fn lift(x: T, _: usize) -> T::Wide {
+        cast(x)
+    }
+    #[inline(always)]
+    fn combine(a: T::Wide, b: T::Wide) -> T::Wide {
+        Arithmetic::plus(a, b)
+    }
+    #[inline(always)]
+    fn run<S: Simd>(simd: S, values: &[T]) -> T::Wide {
+        on_lanes!(sum(simd, values) else any_order::<T, Self>(values))
+    }
+}
+
+#[inline(always)]
+fn sum<T: Native, S: Simd>(simd: S, values: &[T]) -> T {
+    let width = T::Lanes::<S>::WIDTH;
+    let mut total = T::Lanes::<S>::splat(simd, T::ZERO);
+    let blocks = values.chunks_exact(CHAINS * width);
+    let vectors = blocks.remainder().chunks_exact(width);
+    let tail = vectors.remainder();
+    for vector in vectors {
+        total = total.add(Lanes::load(simd, vector, 0));
+    }
+    if blocks.len() > 0 {
+        let mut sums = [T::Lanes::<S>::splat(simd, T::ZERO); CHAINS];
+        sums[0] = total;
+        for block in blocks {
+            for (i, sum) in sums.iter_mut().enumerate() {
+                *sum = sum.add(Lanes::load(simd, block, i));
+            }
+        }
+        total = sum_of_chains(sums);
+    }
+    T::plus(total.reduce_sum(), cast(one_by_one::<T, Sum>(tail)))
+}
+
+pub(crate) struct Product;
+
+impl<T: Number> Fold<T> for Product {
+    type Partial = T::Wide;
+
+    #[inline(always)]
+    fn empty() -> T::Wide {
+        T::Wide::ONE
+    }
+    #[inline(always)]
+    fn lift(x: T, _: usize) -> T::Wide {
+        cast(x)
+    }
+    #[inline(always)]
+    fn combine(a: T::Wide, b: T::Wide) -> T::Wide {
+        Arithmetic::times(a, b)
+    }
+}

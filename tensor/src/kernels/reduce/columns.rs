@@ -1,0 +1,76 @@
+//! Folds each column of a matrix, by halving its rows.
+
+use super::{Rows, middle};
+use crate::kernels::dispatch::dispatch;
+use crate::kernels::folds::Fold;
+use crate::kernels::parallel;
+use crate::scalar::Scalar;
+use pulp::{Simd, WithSimd};
+
+/// The most rows that are folded one after another.
+const STRETCH: usize = 64;
+/// Narrow rows without gaps are joined up to this width, to fill the vectors.
+const JOINED: usize = 256;
+
+/// Sets each of `partials` to the result for its column.
+pub(super) fn fold_columns<T: Scalar, F: Fold<T>>(partials: &mut [F::Partial], rows: Rows<'_, T>) {
+    let (height, width) = (rows.height(), partials.len());
+    let count = (JOINED / width).min(height / 8) / 8 * 8;
+    let Some(joined) = (count > 0).then(|| rows.joined(count)).flatten() else {
+        return fold_halves::<T, F>(partials, rows);
+    };
+    let wide = &mut [F::empty(); JOINED][..count * width];
+    fold_halves::<T, F>(wide, joined);
+    let done = joined.height() * count;
+    partials.fill(F::empty());
+    if done < height {
+        fold_halves::<T, F>(partials, rows.rows(done, height - done));
+        for partial in &mut *partials {
+            *partial = F::renumber(*partial, done, 1);
+        }
+    }
+    for (first, wide) in wide.chunks_exact(width).enumerate() {
+        for (partial, &more) in partials.iter_mut().zip(wide) {
+            *partial = F::combine(*partial, F::renumber(more, first, count));
+        }
+    }
+}
+
+fn fold_halves<T: Scalar, F: Fold<T>>(partials: &mut [F::Partial], rows: Rows<'_, T>) {
+    let height = rows.height();
+    if height <= STRETCH {
+        return dispatch(Stretch::<T, F>(partials, rows));
+    }
+    let (middle, mut later) = (middle(height), partials.to_vec());
+    parallel::join(
+        height * partials.len() * size_of::<T>(),
+        || fold_halves::<T, F>(partials, rows.rows(0, middle)),
+        || fold_halves::<T, F>(&mut later, rows.rows(middle, height - middle)),
+    );
+    for (partial, later) in partials.iter_mut().zip(later) {
+        *partial = F::combine(*partial, F::renumber(later, middle, 1));
+    }
+}
+
+struct Stretch<'a, T: Scalar, F: Fold<T>>(&'a mut [F::Partial], Rows<'a, T>);
+
+impl<T: Scalar, F: Fold<T>> WithSimd for Stretch<'_, T, F> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) {
+        let Self(partials, rows) = self;
+        // Constant strides are read with whole vectors: contiguous rows, and short last axes.
+        if let Some(rows) = rows.known(None, [None, Some(1)]) {
+            F::run_columns(partials, rows);
+        } else if let Some(rows) = rows.known(Some(2), [Some(1), Some(2)]) {
+            F::run_columns(partials, rows);
+        } else if let Some(rows) = rows.known(Some(3), [Some(1), Some(3)]) {
+            F::run_columns(partials, rows);
+        } else if let Some(rows) = rows.known(Some(4), [Some(1), Some(4)]) {
+            F::run_columns(partials, rows);
+        } else {
+            F::run_columns(partials, rows);
+        }
+    }
+}

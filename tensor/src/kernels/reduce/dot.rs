@@ -1,0 +1,107 @@
+//! The sum of products.
+
+use super::line::{Line, Pairs, STAGE};
+use super::{PIECE, middle};
+use crate::kernels::dispatch::dispatch;
+use crate::kernels::folds::Sum;
+use crate::kernels::lanes::{CHAINS, Lanes, Native, sum_of_chains};
+use crate::kernels::parallel;
+use crate::scalar::{Arithmetic, Number, Scalar, cast, cast_slice};
+use pulp::{Simd, WithSimd};
+use std::mem::MaybeUninit;
+
+/// The dot product of two lines of one length, in the wide type.
+#[inline]
+pub(crate) fn dot<T: Number>(a: Line<'_, T>, b: Line<'_, T>) -> T::Wide {
+    match (a.as_slice(), b.as_slice()) {
+        (Some(a), Some(b)) if a.len() <= STRETCH => dispatch(Short(a, b)),
+        _ => long(a, b),
+    }
+}
+
+/// The most adjacent products that are added in one run.
+const STRETCH: usize = 4096;
+
+#[inline(never)]
+fn long<T: Number>(a: Line<'_, T>, b: Line<'_, T>) -> T::Wide {
+    let len = a.len();
+    if len <= PIECE {
+        return dispatch(Piece(a, b));
+    }
+    let middle = middle(len);
+    let (left, right) = parallel::join(
+        len.saturating_mul(2 * size_of::<T>()),
+        || long(a.part(0, middle), b.part(0, middle)),
+        || long(a.part(middle, len), b.part(middle, len)),
+    );
+    Arithmetic::plus(left, right)
+}
+
+struct Piece<'a, T>(Line<'a, T>, Line<'a, T>);
+
+impl<T: Number> WithSimd for Piece<'_, T> {
+    type Output = T::Wide;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> T::Wide {
+        let Self(a, b) = self;
+        let step = if a.as_slice().and(b.as_slice()).is_some() {
+            STRETCH
+        } else {
+            STAGE
+        };
+        let [mut left, mut right] = [[MaybeUninit::uninit(); STAGE]; 2];
+        let mut pairs = Pairs::<T, Sum>::new();
+        for start in (0..a.len()).step_by(step) {
+            let (a, b) = (a.part(start, step), b.part(start, step));
+            pairs.push(Short(a.gather(&mut left), b.gather(&mut right)).with_simd(simd));
+        }
+        pairs.finish()
+    }
+}
+
+struct Short<'a, T>(&'a [T], &'a [T]);
+
+impl<T: Number> WithSimd for Short<'_, T> {
+    type Output = T::Wide;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> T::Wide {
+        let Self(a, b) = self;
+        if let (Some(a), Some(b)) = (cast_slice(a), cast_slice(b)) {
+            return cast(on_lanes::<f32, S>(simd, a, b));
+        }
+        if let (Some(a), Some(b)) = (cast_slice(a), cast_slice(b)) {
+            return cast(on_lanes::<f64, S>(simd, a, b));
+        }
+        let mut lanes = [T::Wide::ZERO; 32];
+        for (a, b) in a.chunks(lanes.len()).zip(b.chunks(32)) {
+            for ((sum, &x), &y) in lanes.iter_mut().zip(a).zip(b) {
+                *sum = Arithmetic::plus(*sum, Arithmetic::times(cast(x), cast(y)));
+            }
+        }
+        lanes.into_iter().fold(Scalar::ZERO, Arithmetic::plus)
+    }
+}
+
+#[inline(always)]
+fn on_lanes<T: Native, S: Simd>(simd: S, a: &[T], b: &[T]) -> T {
+    let (width, b) = (T::Lanes::<S>::WIDTH, &b[..a.len()]);
+    let mut sums = [T::Lanes::<S>::splat(simd, T::ZERO); CHAINS];
+    let blocks = [a, b].map(|values| values.chunks_exact(CHAINS * width));
+    let [a, b] = [0, 1].map(|i| blocks[i].remainder().chunks_exact(width));
+    let mut tail = T::ZERO;
+    for (&x, &y) in a.remainder().iter().zip(b.remainder()) {
+        tail = T::plus(tail, T::times(x, y));
+    }
+    for (a, b) in a.zip(b) {
+        sums[0] = T::Lanes::<S>::load(simd, a, 0).mul_add(Lanes::load(simd, b, 0), sums[0]);
+    }
+    let [a, b] = blocks;
+    for (a, b) in a.zip(b) {
+        for (i, sum) in sums.iter_mut().enumerate() {
+            *sum = T::Lanes::<S>::load(simd, a, i).mul_add(Lanes::load(simd, b, i), *sum);
+        }
+    }
+    T::plus(sum_of_chains(sums).reduce_sum(), tail)
+}

@@ -1,0 +1,171 @@
+//! Folds values that lie evenly spaced.
+#![allow(unsafe_code)]
+
+use crate::kernels::folds::Fold;
+use crate::scalar::Scalar;
+use pulp::Simd;
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+use std::slice;
+
+/// Room in which scattered values are gathered.
+pub(super) type Stage<T> = [MaybeUninit<T>; STAGE];
+pub(super) const STAGE: usize = 512;
+
+/// Like a slice, but with a stride.
+#[derive(Clone, Copy)]
+pub(crate) struct Line<'a, T> {
+    first: *const T,
+    len: usize,
+    stride: isize,
+    borrow: PhantomData<&'a T>,
+}
+
+// SAFETY: a line only reads, like a shared slice.
+unsafe impl<T: Sync> Send for Line<'_, T> {}
+// SAFETY: as for `Send`.
+unsafe impl<T: Sync> Sync for Line<'_, T> {}
+
+impl<'a, T: Scalar> Line<'a, T> {
+    /// # Safety
+    /// The `len` values that lie `stride` apart from `first` must be readable for `'a`.
+    #[inline(always)]
+    pub(crate) unsafe fn new(first: *const T, len: usize, stride: isize) -> Self {
+        Self {
+            first,
+            len,
+            stride,
+            borrow: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn len(self) -> usize {
+        self.len
+    }
+
+    /// At most `len` values, from number `start` on.
+    #[inline(always)]
+    pub(super) fn part(self, start: usize, len: usize) -> Self {
+        Self {
+            first: self.first.wrapping_offset(start as isize * self.stride),
+            len: len.min(self.len.saturating_sub(start)),
+            ..self
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn as_slice(self) -> Option<&'a [T]> {
+        // SAFETY: the values are readable and adjacent, and there are some.
+        (self.stride == 1 && self.len > 0)
+            .then(|| unsafe { slice::from_raw_parts(self.first, self.len) })
+    }
+
+    /// The values, copied to `stage` unless they are adjacent. They must fit.
+    #[inline(always)]
+    pub(super) fn gather<'b>(self, stage: &'b mut Stage<T>) -> &'b [T]
+    where
+        'a: 'b,
+    {
+        if let Some(values) = self.as_slice() {
+            return values;
+        }
+        let stage = &mut stage[..self.len];
+        macro_rules! copy {
+            ($stride:expr) => {
+                for (i, cell) in stage.iter_mut().enumerate() {
+                    // SAFETY: `i` is below `len`.
+                    cell.write(unsafe { *self.first.offset(i as isize * $stride) });
+                }
+            };
+        }
+        // A constant stride is read with whole vectors and shuffles.
+        match self.stride {
+            -1 => copy!(-1),
+            2 => copy!(2),
+            3 => copy!(3),
+            stride => copy!(stride),
+        }
+        // SAFETY: each cell has just been written.
+        unsafe { slice::from_raw_parts(stage.as_ptr().cast(), stage.len()) }
+    }
+
+    #[inline(always)]
+    pub(super) fn fold<F: Fold<T>, S: Simd>(self, simd: S) -> F::Partial {
+        let mut stage = [MaybeUninit::uninit(); STAGE];
+        let step = if self.stride == 1 {
+            stretch::<T, F, S>()
+        } else {
+            STAGE
+        };
+        let (mut pairs, mut start) = (Pairs::<T, F>::new(), 0);
+        while start < self.len {
+            let partial = F::run(simd, self.part(start, step).gather(&mut stage));
+            if self.len <= step {
+                return partial;
+            }
+            pairs.push(F::renumber(partial, start, 1));
+            start += step;
+        }
+        pairs.finish()
+    }
+}
+
+/// How many adjacent values are folded in one run: sixty-four for each accumulator.
+#[inline(always)]
+const fn stretch<T: Scalar, F: Fold<T>, S: Simd>() -> usize {
+    if F::ROUNDS {
+        512 * S::F32_LANES
+    } else {
+        usize::MAX
+    }
+}
+
+/// Folds `values`, for a kernel that has been dispatched already.
+#[inline(always)]
+pub(in crate::kernels) fn fold_slice<T: Scalar, F: Fold<T>, S: Simd>(
+    simd: S,
+    values: &[T],
+) -> F::Partial {
+    // SAFETY: the values are those of a slice.
+    unsafe { Line::new(values.as_ptr(), values.len(), 1) }.fold::<F, S>(simd)
+}
+
+/// Results that await a partner of their own size: one for each set bit of `count`.
+pub(super) struct Pairs<T: Scalar, F: Fold<T>> {
+    waiting: [MaybeUninit<F::Partial>; usize::BITS as usize],
+    count: usize,
+}
+
+impl<T: Scalar, F: Fold<T>> Pairs<T, F> {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self {
+            waiting: [const { MaybeUninit::uninit() }; _],
+            count: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, mut partial: F::Partial) {
+        let carries = self.count.trailing_ones() as usize;
+        for earlier in &self.waiting[..carries] {
+            // SAFETY: this entry's bit is set.
+            partial = F::combine(unsafe { earlier.assume_init() }, partial);
+        }
+        self.waiting[carries].write(partial);
+        self.count += 1;
+    }
+
+    #[inline(always)]
+    pub(super) fn finish(&self) -> F::Partial {
+        let (mut total, mut bits) = (F::empty(), self.count);
+        while bits != 0 {
+            let earlier = self.waiting[bits.trailing_zeros() as usize];
+            // SAFETY: this entry's bit is set.
+            total = F::combine(unsafe { earlier.assume_init() }, total);
+            bits &= bits - 1;
+        }
+        total
+    }
+}

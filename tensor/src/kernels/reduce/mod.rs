@@ -1,0 +1,50 @@
+//! The loops behind every reduction.
+//!
+//! Values are folded in short stretches, whose results are combined in pairs. The rounding error
+//! of a sum therefore grows with the logarithm of its length, along any axis. The pairs follow
+//! from the sizes and strides alone, so threads change no result.
+
+mod axis;
+mod columns;
+mod dot;
+mod line;
+mod rows;
+mod scan;
+mod whole;
+
+pub(crate) use axis::fold_axis;
+pub(crate) use dot::dot;
+pub(crate) use line::Line;
+pub(super) use line::fold_slice;
+pub(crate) use rows::Rows;
+pub(crate) use scan::cumsum;
+pub(crate) use whole::{fold_all, fold_dense};
+
+use super::walk::Walk;
+
+/// The most values that are folded without first being halved.
+const PIECE: usize = 1 << 16;
+/// A contiguous run this long fills enough vectors to be folded by itself.
+const LONG: usize = 32;
+
+/// Where to halve `len` values so that both parts keep their alignment.
+fn middle(len: usize) -> usize {
+    if len < 256 {
+        len / 2
+    } else {
+        (len / 2).next_multiple_of(64)
+    }
+}
+
+/// The two halves of `walk` along `axis`, each with the offsets at which it starts.
+fn halves(walk: &Walk<2>, axis: usize) -> [(Walk<2>, [isize; 2]); 2] {
+    let (len, strides) = walk.axes()[axis];
+    let middle = middle(len);
+    [(0, middle), (middle, len - middle)].map(|(start, len)| {
+        let mut half = walk.shortened(axis, len);
+        if len == 1 {
+            half.remove(axis);
+        }
+        (half, strides.map(|stride| stride * start as isize))
+    })
+}

@@ -1,0 +1,74 @@
+//! Running sums.
+
+use crate::kernels::dispatch::{Loop, dispatch_loop};
+use crate::scalar::{Number, ScalarType, cast};
+
+/// Replaces `values`, of shape `[_, len, inner]`, by their running sums along the middle axis.
+pub(crate) fn cumsum<T: Number>(values: &mut [T], len: usize, inner: usize) {
+    if !values.is_empty() {
+        dispatch_loop(Scan { values, len, inner });
+    }
+}
+
+/// A running sum. Each type uses the fields that keep it accurate.
+#[inline(always)]
+fn advance<T: Number>(total: &mut T, extra: &mut f64, x: T) -> T {
+    match T::TYPE {
+        // `extra` is the whole sum.
+        ScalarType::F16 | ScalarType::Bf16 | ScalarType::F32 => {
+            *extra += cast::<T, f64>(x);
+            cast(*extra)
+        }
+        // `extra` is what rounding has taken from `total`, by Knuth's exact addition.
+        ScalarType::F64 => {
+            let (before, x): (f64, f64) = (cast(*total), cast(x));
+            let sum = before + x;
+            let part = sum - before;
+            *extra += (before - (sum - part)) + (x - part);
+            *total = cast(sum);
+            cast(if extra.is_finite() { sum + *extra } else { sum })
+        }
+        _ => {
+            *total = T::plus(*total, x);
+            *total
+        }
+    }
+}
+
+struct Scan<'a, T> {
+    values: &'a mut [T],
+    len: usize,
+    inner: usize,
+}
+
+impl<T: Number> Loop for Scan<'_, T> {
+    #[inline(always)]
+    fn run<Level>(self) {
+        const STRIP: usize = 512;
+        let Self { values, len, inner } = self;
+        if inner == 1 {
+            for line in values.chunks_exact_mut(len) {
+                let (mut total, mut extra) = (T::ZERO, 0.0);
+                for x in line {
+                    *x = advance(&mut total, &mut extra, *x);
+                }
+            }
+            return;
+        }
+        let (mut totals, mut extras) = ([T::ZERO; STRIP], [0.0; STRIP]);
+        for plane in values.chunks_exact_mut(len * inner) {
+            for start in (0..inner).step_by(STRIP) {
+                let width = STRIP.min(inner - start);
+                totals[..width].fill(T::ZERO);
+                extras[..width].fill(0.0);
+                for row in plane.chunks_exact_mut(inner) {
+                    for ((x, total), extra) in
+                        row[start..].iter_mut().zip(&mut totals).zip(&mut extras)
+                    {
+                        *x = advance(total, extra, *x);
+                    }
+                }
+            }
+        }
+    }
+}
