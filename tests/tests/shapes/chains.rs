@@ -240,3 +240,12 @@ fn rank_eight() {
     assert_eq!(moved.to_dense(), moved);
     assert_eq!(x.concat::<-1>(&x).sizes(), [2, 3, 1, 2, 3, 2, 2, 6]);
 }
+
+/// From 8 MiB on, a transpose of aligned rows is written past the caches.
+#[test]
+fn large_transposes() {
+    let x = Tensor::<u32, Shape![3, 1040, 724]>::arange();
+    assert!(x.t().to_dense() == x.t());
+    let x = Tensor::<u8, Shape![4160, 2064]>::from_fn(|[i, j]| (i * 7 + j * 13 + i / 256) as u8);
+    assert!(x.t().flip::<0>().to_dense() == x.t().flip::<0>());
+}

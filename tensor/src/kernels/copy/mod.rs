@@ -21,6 +21,9 @@ use std::marker::PhantomData;
 /// Up to this many cells, choosing a loop costs more than it saves.
 const FEW: usize = 32;
 
+/// From this many bytes on, a transpose is faster if it writes past the caches.
+const LARGE: usize = 8 << 20;
+
 /// Copies one column. The walk's strides are those of `to`, then `from`, and count cells of
 /// `width` scalars of `size` bytes each.
 ///
@@ -110,6 +113,7 @@ impl Planes {
             to,
             from,
             cell,
+            is_large: false,
             along,
             across,
         };
@@ -162,6 +166,7 @@ impl Planes {
             to,
             from,
             cell,
+            is_large: walk.len() * unit as usize >= LARGE,
             along,
             across,
         };

@@ -36,6 +36,8 @@ pub(super) struct Plane {
     pub(super) to: *mut u8,
     pub(super) from: *const u8,
     pub(super) cell: usize,
+    /// Whether the whole copy is too large for the caches to hold.
+    pub(super) is_large: bool,
     pub(super) along: Axis,
     pub(super) across: Axis,
 }
@@ -186,7 +188,7 @@ impl Plane {
 
 /// `0..len` in pieces of at most `most`.
 #[inline(always)]
-pub(super) fn pieces(len: usize, most: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
+fn pieces(len: usize, most: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
     let mut end = 0;
     std::iter::from_fn(move || {
         let start = end;

@@ -15,6 +15,17 @@ pub(super) trait Register: Copy {
     /// Within each lane, alternates the `cell`-byte cells of the two registers: first those of the
     /// lower halves, then those of the upper.
     unsafe fn zip(self, other: Self, cell: usize) -> [Self; 2];
+
+    /// Writes to an aligned address, past the caches if the processor can. Nothing else may touch
+    /// that memory until [`end_streams`](Self::end_streams).
+    #[inline(always)]
+    unsafe fn stream(self, to: *mut u8) {
+        // SAFETY: the caller vouches for the memory.
+        unsafe { to.cast::<Self>().write(self) }
+    }
+
+    #[inline(always)]
+    fn end_streams() {}
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -31,6 +42,18 @@ impl Register for Widest {
     unsafe fn read_lanes(from: *const u8, gap: isize) -> Self {
         // SAFETY: the caller vouches for the level and the memory.
         unsafe { std::arch::x86_64::_mm256_loadu2_m128i(from.offset(gap).cast(), from.cast()) }
+    }
+
+    #[inline(always)]
+    unsafe fn stream(self, to: *mut u8) {
+        // SAFETY: the caller vouches for the level and the memory.
+        unsafe { std::arch::x86_64::_mm256_stream_si256(to.cast(), self) }
+    }
+
+    #[inline(always)]
+    fn end_streams() {
+        // SAFETY: every x86-64 processor has this fence.
+        unsafe { std::arch::x86_64::_mm_sfence() }
     }
 
     #[inline(always)]

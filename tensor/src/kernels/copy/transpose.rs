@@ -3,7 +3,7 @@
 //! Rows a power of two apart compete for a few cache sets. The tile lets each side finish with a
 //! few whole lines at a time, whatever its stride.
 
-use super::plane::{Plane, pieces};
+use super::plane::Plane;
 use super::register::Register;
 use crate::kernels::lanes::prefetch;
 use std::mem::MaybeUninit;
@@ -29,44 +29,58 @@ pub(super) unsafe fn transpose<R: Register, T>(plane: Plane) {
     let (height, width) = (16 / cell, size_of::<R>() / cell);
     let mut tile = Tile(MaybeUninit::uninit());
     let tile = tile.0.as_mut_ptr().cast::<u8>();
-    for rows in pieces(plane.across.len, ROWS) {
-        let top = rows.start.min(rows.end - height);
-        let tall = rows.end - top;
-        for cells in pieces(plane.along.len, PITCH / cell) {
-            let left = cells.start.min(cells.end - width);
-            let wide = cells.end - left;
-            let next = if cells.end < plane.along.len {
-                (top, cells.end)
-            } else {
-                (rows.end, 0)
-            };
-            for at in starts(wide, width) {
-                for at in at..at + width {
-                    let (_, from) = plane.at(next.0, next.1 + at);
-                    (0..ROWS * cell / LINE)
-                        .for_each(|line| prefetch(from.wrapping_add(line * LINE)));
-                }
-                for row in starts(tall, height) {
-                    let (_, from) = plane.at(top + row, left + at);
-                    // SAFETY: the block lies within both the plane and the tile.
-                    unsafe {
-                        block::<R, T>(tile.add(row * PITCH + at * cell), from, plane.along.from)
-                    }
-                }
+    let (down, along) = (
+        plane.across.len.div_ceil(ROWS),
+        plane.along.len.div_ceil(PITCH / cell),
+    );
+    // Streaming needs whole lines, each written once. It has no use for the destination's order,
+    // so the tiles then follow the source's.
+    let lines = plane.to.addr() | plane.across.to as usize | (plane.along.len * cell);
+    let streams = plane.is_large && lines % LINE == 0 && plane.across.len % height == 0;
+    let corner = |tile: usize| match streams {
+        true => (tile % down * ROWS, tile / down * (PITCH / cell)),
+        false => (tile / along * ROWS, tile % along * (PITCH / cell)),
+    };
+    for index in 0..down * along {
+        let ((top, left), next) = (corner(index), corner(index + 1));
+        let (bottom, right) = (
+            plane.across.len.min(top + ROWS),
+            plane.along.len.min(left + PITCH / cell),
+        );
+        let (top, left) = (top.min(bottom - height), left.min(right - width));
+        let (tall, wide) = (bottom - top, right - left);
+        for at in starts(wide, width) {
+            for at in at..at + width {
+                let (_, from) = plane.at(next.0, next.1 + at);
+                (0..ROWS * cell / LINE).for_each(|line| prefetch(from.wrapping_add(line * LINE)));
             }
-            for row in 0..tall {
+            for row in starts(tall, height) {
+                let (_, from) = plane.at(top + row, left + at);
+                // SAFETY: the block lies within both the plane and the tile.
+                unsafe { block::<R, T>(tile.add(row * PITCH + at * cell), from, plane.along.from) }
+            }
+        }
+        for row in 0..tall {
+            if !streams {
                 let (ahead, _) = plane.at(next.0 + row, next.1);
                 (0..PITCH / LINE).for_each(|line| prefetch(ahead.wrapping_add(line * LINE)));
-                let (to, _) = plane.at(top + row, left);
-                for at in starts(wide * cell, size_of::<R>()) {
-                    // SAFETY: the blocks filled `wide` cells of this row, and the plane has them.
-                    unsafe {
-                        let value = tile.add(row * PITCH + at).cast::<R>().read_unaligned();
-                        to.add(at).cast::<R>().write_unaligned(value);
+            }
+            let (to, _) = plane.at(top + row, left);
+            for at in starts(wide * cell, size_of::<R>()) {
+                // SAFETY: the blocks filled `wide` cells of this row, and the plane has them. If
+                // it streams they are aligned, and no other tile has any of them.
+                unsafe {
+                    let value = tile.add(row * PITCH + at).cast::<R>().read_unaligned();
+                    match streams {
+                        true => value.stream(to.add(at)),
+                        false => to.add(at).cast::<R>().write_unaligned(value),
                     }
                 }
             }
         }
+    }
+    if streams {
+        R::end_streams();
     }
 }
 
