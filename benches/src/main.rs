@@ -6,6 +6,7 @@ mod futhark;
 mod harness;
 mod inputs;
 mod limit;
+mod maths;
 mod matmul;
 mod outcome;
 mod python;
@@ -19,6 +20,7 @@ use std::process::ExitCode;
 
 const TOPICS: &[fn(&mut Suite)] = &[
     elementwise::rows,
+    maths::rows,
     reduce::rows,
     copy::rows,
     matmul::rows,

@@ -3,6 +3,8 @@
 pub(crate) mod copy;
 pub(crate) mod walk;
 
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod convert;
 mod dispatch;
 pub(crate) mod elementwise;
 pub(crate) mod explicit;

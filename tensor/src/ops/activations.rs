@@ -1,10 +1,11 @@
 //! The functions that networks are made of.
 //!
 //! Class bounds sit on each method, where a failure is reported in the trait's words.
+#![allow(unsafe_code)]
 
-use super::apply::{binary, unary};
+use super::apply::{binary, room, unary};
 use super::functions::evaluate;
-use crate::kernels::softmax::softmax;
+use crate::kernels::softmax::{softmax, softmax_into};
 use crate::scalar::function::{Gelu, Sigmoid};
 use crate::scalar::{Float, Number, Scalar};
 use crate::shape::{self, Axis, Broadcast, Broadcasted, Layout, Shape};
@@ -122,6 +123,10 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
 
     /// `exp(x)` divided by its sum along axis `A`. Large values do not overflow.
     ///
+    /// A score of -∞ gives zero. A lane that has NaN or +∞, or only -∞, is all NaN, as in PyTorch.
+    /// The error is within 12 + d [ulp](crate::math#accuracy), where d is how far the score lies
+    /// below its lane's greatest. In `f64` that holds for lanes of up to about a thousand.
+    ///
     /// ```
     /// # use tensor::prelude::*;
     /// let scores = tensor![[900.0, 900.0], [0.0, f32::NEG_INFINITY]];
@@ -140,8 +145,20 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
             sizes.as_ref()[S::POSITION],
             &sizes.as_ref()[S::POSITION + 1..],
         );
-        let mut result = self.into_dense();
-        softmax(result.as_mut_slice(), len, shape::count(after));
+        let (shape, inner) = (self.shape(), shape::count(after));
+        let mut result = match self.try_into_owned() {
+            Ok(owned) => owned,
+            Err(other) => match other.view().try_into_dense() {
+                // SAFETY: the room is used within the call, and the kernel fills it.
+                Ok(dense) => unsafe {
+                    return Tensor::allocate(shape, false, |first| {
+                        softmax_into(room(first, shape), dense.as_slice(), len, inner)
+                    });
+                },
+                Err(_) => other.into_dense(),
+            },
+        };
+        softmax(result.as_mut_slice(), len, inner);
         result
     }
 }

@@ -1,4 +1,5 @@
 //! Conversion between scalar types.
+#![allow(unsafe_code)]
 
 use super::apply::{adapt, map};
 use crate::scalar::{Scalar, cast};
@@ -21,6 +22,24 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     #[must_use]
     #[track_caller]
     pub fn astype<U: Scalar>(&self) -> Tensor<U, S> {
+        #[cfg(target_arch = "x86_64")]
+        {
+            use {
+                super::apply::room,
+                crate::kernels::convert::{convert, is_native},
+            };
+            if is_native::<T, U>()
+                && let Ok(dense) = self.view().try_into_dense()
+            {
+                let shape = self.shape();
+                // SAFETY: the room is used within the call, and the kernel fills it.
+                return unsafe {
+                    Tensor::allocate(shape, false, |first| {
+                        convert(room(first, shape), dense.as_slice())
+                    })
+                };
+            }
+        }
         map(self.shape(), (self.view(),), adapt::one(cast))
     }
 }

@@ -206,7 +206,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         evaluate::<Erf, _, _>(self)
     }
 
-    /// The sine of each cell, in radians, within 2 [ulp](crate::math#accuracy).
+    /// The sine of each cell, in radians, within 3 [ulp](crate::math#accuracy).
     ///
     /// One angle beyond ±10⁵ (±10⁶ in `f64`) makes the whole call several times slower.
     ///

@@ -83,6 +83,15 @@ macro_rules! elementary {
                 scale(exp_near_zero::<FUSED>(r), n)
             }
 
+            /// Here the result can only underflow, so one of the two factors is a constant.
+            #[inline(always)]
+            pub fn exp_of_negative<const FUSED: bool>(x: $float) -> $float {
+                const SHIFT: u32 = 80;
+                let (n, r) = split::<FUSED>(if x < -$exp_limit { -$exp_limit } else { x });
+                let raised = power(n.wrapping_add(SHIFT as $bits));
+                exp_near_zero::<FUSED>(r) * raised * (1.0 / (1u128 << SHIFT) as $float)
+            }
+
             /// ln(2ⁿ (1 + f)) = n ln 2 + 2 atanh(f / (2 + f)), with 1 + f within √2 of one.
             #[inline(always)]
             pub fn ln<const FUSED: bool>(x: $float) -> $float {
@@ -119,8 +128,7 @@ macro_rules! elementary {
 
             #[inline(always)]
             pub fn sigmoid<const FUSED: bool>(x: $float) -> $float {
-                let (n, r) = split::<FUSED>(-at_most(x.abs(), $exp_limit));
-                let small = scale(exp_near_zero::<FUSED>(r), n);
+                let small = exp_of_negative::<FUSED>(-x.abs());
                 (if x < 0.0 { small } else { 1.0 }) / (1.0 + small)
             }
 

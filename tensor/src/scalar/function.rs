@@ -47,6 +47,8 @@ functions! {
     Ceil: |x| x.ceil(), x.ceil();
     Round: |x| x.round_ties_even(), x.round_ties_even();
     Exp: |x| single::exp::<FUSED>(x), double::exp::<FUSED>(x);
+    /// Right unless `x` is above zero.
+    ExpOfNegative: |x| single::exp_of_negative::<FUSED>(x), double::exp_of_negative::<FUSED>(x);
     Ln: |x| single::ln::<FUSED>(x), double::ln::<FUSED>(x);
     Tanh: |x| single::tanh::<FUSED>(x), double::tanh::<FUSED>(x);
     Erf: |x| single::erf::<FUSED>(x), double::erf::<FUSED>(x);

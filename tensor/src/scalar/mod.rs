@@ -14,7 +14,7 @@ mod truncate;
 
 pub(crate) use arithmetic::{Arithmetic, is_nan};
 pub(crate) use bits::{Logic, Shift};
-pub(crate) use bytes::{cast_slice, cast_slice_mut};
+pub(crate) use bytes::cast_slice;
 pub(crate) use cast::{Cast, cast};
 pub use class::{Bitwise, Float, Integer, Number, Scalar};
 #[cfg(test)]

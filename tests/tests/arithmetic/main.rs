@@ -2,8 +2,10 @@
 
 mod casts;
 mod elementwise;
+mod functions;
 mod level;
 mod matmul;
+mod operators;
 mod reductions;
 
 use tensor::prelude::*;
