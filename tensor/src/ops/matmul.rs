@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::apply::room;
-use crate::kernels::matmul::{Matrix, matmul};
+use crate::kernels::matmul::{Matrix, matmul, matmul_batch};
 use crate::kernels::walk::Walk;
 use crate::scalar::{Number, Scalar};
 use crate::shape::{self, Dims, Layout, MAX_RANK, Matmul, Shape};
@@ -139,23 +139,19 @@ impl Plan {
     /// `a` and `b` must be the first cells of the tensors that the plan was made for.
     unsafe fn run<T: Number>(&self, c: &mut [MaybeUninit<T>], a: *const T, b: *const T) {
         let ((k, [a_step, b_step]), (n, b_stride)) = (self.k, self.n);
-        let product = |c: &mut [MaybeUninit<T>], [a_at, b_at]: [isize; 2], m, a_stride| {
-            let a = Matrix {
-                first: a.wrapping_offset(a_at),
-                row_stride: a_stride,
-                column_stride: a_step,
-            };
-            let b = Matrix {
-                first: b.wrapping_offset(b_at),
-                row_stride: b_step,
-                column_stride: b_stride,
-            };
-            // SAFETY: the sizes, strides and offsets are the operands' own.
-            unsafe { matmul(c, a, b, [m, k, n]) }
+        let matrix = |first, row_stride, column_stride| Matrix {
+            first,
+            row_stride,
+            column_stride,
         };
         if self.leading <= 1 {
+            let (a, b) = (
+                matrix(a, self.strides[0][0], a_step),
+                matrix(b, b_step, b_stride),
+            );
             let m = if self.leading == 0 { 1 } else { self.sizes[0] };
-            return product(c, [0, 0], m, self.strides[0][0]);
+            // SAFETY: the sizes and strides are the operands' own.
+            return unsafe { matmul(c, a, b, [m, k, n]) };
         }
         if c.is_empty() {
             return;
@@ -169,8 +165,12 @@ impl Plan {
             Some((_, [_, 0])) => batches.pop(),
             _ => (1, [0, 0]),
         };
-        for (c, offsets) in c.chunks_exact_mut(m * n).zip(batches.offsets()) {
-            product(c, offsets, m, a_stride);
+        let (count, steps) = batches.pop();
+        for (c, [a_at, b_at]) in c.chunks_exact_mut(count * m * n).zip(batches.offsets()) {
+            let a = matrix(a.wrapping_offset(a_at), a_stride, a_step);
+            let b = matrix(b.wrapping_offset(b_at), b_step, b_stride);
+            // SAFETY: the sizes, strides and offsets are the operands' own, and `c` is not empty.
+            unsafe { matmul_batch(c, [(a, steps[0]), (b, steps[1])], [m, k, n]) };
         }
     }
 }

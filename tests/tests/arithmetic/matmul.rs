@@ -57,3 +57,38 @@ fn unequal_batches_panic() {
     let ones = |n| Tensor::<f32, Shape![_, 3, 3]>::ones_shaped(shape![_ = n, 3, 3]);
     let _ = ones(2).matmul(ones(1));
 }
+
+#[test]
+fn arrays_multiply_as_tensors_do() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    macro_rules! check {
+        ($($left:ty, $right:ty;)*) => {$(
+            let a = Array::<f32, $left>::from_fn(|_| rng.i8(..).into());
+            let b = Array::<f32, $right>::from_fn(|_| rng.i8(..).into());
+            assert_eq!(a.matmul(b), a.view().matmul(b).to_array());
+            let flipped = b.view().flip::<0>();
+            assert_eq!(a.matmul(flipped), a.view().matmul(flipped).to_array());
+        )*};
+    }
+    check! {
+        Shape![3], Shape![3];
+        Shape![2, 3], Shape![3];
+        Shape![4, 4], Shape![4, 4];
+        Shape![2, 3, 5], Shape![5, 37];
+        Shape![2, 0], Shape![0, 3];
+        Shape![4, 5], Shape![3, 5, 2];
+        Shape![2, One, 4, 5], Shape![3, 5, 6];
+        Shape![2, 3, 4, 4], Shape![2, One, 4, 4];
+    }
+}
+
+#[test]
+fn integers_wrap_and_halves_add_up_in_f32() {
+    let bytes = Tensor::<u8, Shape![9, 9]>::full(200);
+    assert_eq!(
+        bytes.matmul(&bytes).get([8, 8]),
+        (9 * 200 * 200 % 256) as u8
+    );
+    let ones = Tensor::<f16, Shape![2, 4096]>::ones();
+    assert_eq!(ones.matmul(ones.t()).get([1, 1]).to_f32(), 4096.0);
+}

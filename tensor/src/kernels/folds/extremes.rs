@@ -88,7 +88,7 @@ fn extreme<T: Native, S: Simd>(simd: S, values: &[T], greatest: bool) -> T {
     }
     // Infinities of both signs also add up to NaN.
     if is_nan(sum.reduce_sum())
-        && let Some(at) = position(values, is_nan)
+        && let Some(at) = first_nan(values)
     {
         return values[at];
     }
@@ -97,6 +97,12 @@ fn extreme<T: Native, S: Simd>(simd: S, values: &[T], greatest: bool) -> T {
     } else {
         best.reduce_min()
     }
+}
+
+#[cold]
+#[inline(never)]
+fn first_nan<T: Number>(values: &[T]) -> Option<usize> {
+    position(values, is_nan)
 }
 
 #[inline(always)]
@@ -166,7 +172,7 @@ impl<T: Number, const GREATEST: bool> Fold<T> for Place<GREATEST> {
             (best, start) = Self::absorb((best, start), x, i * GROUP);
         }
         let at = match is_nan(best) {
-            true => position(&values[start..], is_nan),
+            true => first_nan(&values[start..]),
             false => position(&values[start..], |x| x == best),
         };
         at.map_or(Self::empty(), |at| (best, start + at))

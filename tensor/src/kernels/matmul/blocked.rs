@@ -1,11 +1,13 @@
 //! Cuts a product of native floats into strips that suit the caches.
 #![allow(unsafe_code)]
 
+use super::thin::{Dots, Multiples};
 use super::tile::{self, ROWS, Strip};
 use super::{Matrix, Product, pack};
 use crate::kernels::dispatch::dispatch;
 use crate::kernels::lanes::prefetch;
 use crate::kernels::lanes::{Lanes, Native};
+use crate::kernels::parallel;
 use pulp::{Simd, WithSimd};
 use std::mem::MaybeUninit;
 
@@ -22,11 +24,14 @@ const STACK_BYTES: usize = 8 << 10;
 #[repr(align(64))]
 struct CacheLine(#[allow(dead_code, reason = "only the room is used")] [u8; 64]);
 
-impl<T: Native> WithSimd for Product<T> {
-    type Output = ();
+/// The lanes of the widest vector.
+const WIDEST: usize = 16;
 
+impl<T: Native> Product<T> {
+    /// Picks a kernel. Each adds up a cell in the same order wherever it lies, so the work can then
+    /// be shared among threads at no change to the result.
     #[inline(always)]
-    fn with_simd<S: Simd>(mut self, simd: S) {
+    pub(super) fn run(mut self) {
         if self.n == 1 {
             // A dense column is also a dense row, and rows are what tiles vectorise.
             (self.a, self.b) = (self.b.transposed(), self.a.transposed());
@@ -34,10 +39,68 @@ impl<T: Native> WithSimd for Product<T> {
         }
         let Self { a, b, m, k, n, .. } = self;
         let small = k.saturating_mul(n) <= UNPACKED_BYTES / size_of::<T>();
-        if b.column_stride == 1 && n >= T::Lanes::<S>::WIDTH && (small || m <= ROWS) {
+        let has_rows = b.column_stride == 1 && n >= WIDEST;
+        let has_dots = a.column_stride == 1 && b.row_stride == 1;
+        if has_rows && m <= 3 && !small {
+            self.share(|part| dispatch(Multiples(part)));
+        } else if has_dots && k >= WIDEST && (m.min(n) <= 4 || m <= 16.min(k / 16)) {
+            self.share(|part| dispatch(Dots(part)));
+        } else if b.column_stride == 1 && small {
+            self.share(dispatch);
+        } else {
+            self.share(|part| dispatch(Packed(part)));
+        }
+    }
+
+    #[inline(always)]
+    fn share(self, kernel: impl Fn(Self) + Sync) {
+        if parallel::is_worth(self.cost()) {
+            self.in_parts(&kernel);
+        } else {
+            kernel(self);
+        }
+    }
+
+    /// Each part with rows of its own packs all of `b`, so columns are the first choice.
+    #[inline(never)]
+    fn in_parts(self, kernel: &(dyn Fn(Self) + Sync)) {
+        const COLUMNS: usize = 128;
+        const HEIGHT: usize = 16 * ROWS;
+        let by_columns = self.n / COLUMNS >= 8.min(self.m / HEIGHT).max(2);
+        let (len, unit) = if by_columns {
+            (self.n, COLUMNS)
+        } else {
+            (self.m, HEIGHT)
+        };
+        let count = (len / unit).max(1);
+        // Parts are about equal, and start on a whole tile.
+        let tile = if by_columns { WIDEST } else { ROWS };
+        let edge = |part: usize| {
+            if part == count {
+                len
+            } else {
+                len / count * part / tile * tile
+            }
+        };
+        parallel::for_each(count, self.cost(), |parts| {
+            let range = edge(parts.start)..edge(parts.end);
+            kernel(if by_columns {
+                self.columns(range)
+            } else {
+                self.rows(range)
+            });
+        });
+    }
+}
+
+/// A product whose `b` is small, and has contiguous rows.
+impl<T: Native> WithSimd for Product<T> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        if self.n >= T::Lanes::<S>::WIDTH {
             self.unpacked(simd);
-        } else if m == 1 && a.column_stride == 1 && b.row_stride == 1 {
-            self.dots::<T::Lanes<S>>(simd);
         } else {
             dispatch(Packed(self));
         }
@@ -48,7 +111,15 @@ impl<T: Native> Product<T> {
     /// Reads `b` where it lies. Its rows must be contiguous and at least one vector long.
     #[inline(always)]
     fn unpacked<S: Simd>(self, simd: S) {
-        let Self { c, a, b, m, k, n } = self;
+        let Self {
+            c,
+            c_stride,
+            a,
+            b,
+            m,
+            k,
+            n,
+        } = self;
         let (full, vector) = (tile::columns::<T, S>(), T::Lanes::<S>::WIDTH);
         for step in (0..k).step_by(DEPTH) {
             let mut column = 0;
@@ -62,7 +133,7 @@ impl<T: Native> Product<T> {
                 };
                 let strip = Strip::<T, false> {
                     c: c.wrapping_add(column),
-                    c_stride: n,
+                    c_stride,
                     a: a.skip(0, step),
                     b: b.at(step, column),
                     b_stride: b.row_stride,
@@ -78,31 +149,6 @@ impl<T: Native> Product<T> {
             }
         }
     }
-
-    /// One contiguous row times contiguous columns.
-    #[inline(always)]
-    fn dots<L: Lanes<Scalar = T>>(self, simd: L::Simd) {
-        let Self { c, a, b, k, n, .. } = self;
-        for j in 0..n {
-            let (x, y) = (a.first, b.at(0, j));
-            let mut sums = [L::splat(simd, T::ZERO); 4];
-            let mut p = 0;
-            // SAFETY: `x` and `y` each have `k` contiguous values, and `c` has room for `n`.
-            unsafe {
-                while p + sums.len() * L::WIDTH <= k {
-                    for sum in &mut sums {
-                        *sum = L::read(simd, x.add(p)).mul_add(L::read(simd, y.add(p)), *sum);
-                        p += L::WIDTH;
-                    }
-                }
-                let mut total = sums[0].add(sums[1]).add(sums[2].add(sums[3])).reduce_sum();
-                for p in p..k {
-                    total = T::plus(total, T::times(*x.add(p), *y.add(p)));
-                }
-                c.add(j).write(total);
-            }
-        }
-    }
 }
 
 /// A product whose `b` is copied, block by block, into panels one tile wide. It is a kernel of its
@@ -114,7 +160,15 @@ impl<T: Native> WithSimd for Packed<T> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let Product { c, a, b, m, k, n } = self.0;
+        let Product {
+            c_stride,
+            a,
+            b,
+            m,
+            k,
+            n,
+            ..
+        } = self.0;
         let full = tile::columns::<T, S>();
         let max_depth = k.div_ceil(k.div_ceil(DEPTH));
         let max_width = (BLOCK_BYTES / size_of::<T>() / DEPTH).min(n.next_multiple_of(full));
@@ -136,12 +190,9 @@ impl<T: Native> WithSimd for Packed<T> {
             let block_width = max_width.min(n - first);
             for step in (0..k).step_by(max_depth) {
                 let depth = max_depth.min(k - step);
-                for j in (0..block_width).step_by(full) {
-                    let (from, width) = (b.skip(step, first + j), full.min(block_width - j));
-                    // SAFETY: the panel lies within `b`. `max_width` is a multiple of `full`, so
-                    // the buffer has room for it.
-                    unsafe { pack::panel(panels.add(j * depth), full, from, depth, width) };
-                }
+                // SAFETY: the block lies within `b`. `max_width` is a multiple of `full`, so the
+                // buffer has room for it.
+                unsafe { pack::block::<T, S>(panels, b.skip(step, first), depth, block_width) };
                 for row in (0..m).step_by(ROWS) {
                     let (rows, mut a) = (ROWS.min(m - row), a.skip(row, step));
                     if a.column_stride != 1 && block_width > 2 * full {
@@ -158,14 +209,14 @@ impl<T: Native> WithSimd for Packed<T> {
                         // Rows this far apart and this short defeat the processor's own guesses.
                         if far {
                             for i in 0..ROWS {
-                                prefetch(c.wrapping_add((row + i) * n + first + j + full - 1));
+                                prefetch(self.0.cell(row + i, first + j + full - 1));
                                 prefetch(next.at(i, ahead));
                             }
                             ahead += size_of::<CacheLine>() / size_of::<T>();
                         }
                         let strip = Strip {
-                            c: c.wrapping_add(row * n + first + j),
-                            c_stride: n,
+                            c: self.0.cell(row, first + j),
+                            c_stride,
                             a,
                             b: panels.wrapping_add(j * depth),
                             b_stride: full as isize,
@@ -190,7 +241,6 @@ impl<T: Native> WithSimd for Packed<T> {
 /// As for `run`, but `b` must be readable to a whole vector, and `rows` at most [`ROWS`].
 #[inline(always)]
 unsafe fn run_padded<T: Native, S: Simd>(simd: S, strip: Strip<T, true>) {
-    const WIDEST: usize = 16;
     const { assert!(T::Lanes::<S>::WIDTH <= WIDEST) };
     let narrow = strip.width < T::Lanes::<S>::WIDTH;
     let mut spare = [MaybeUninit::<T>::uninit(); ROWS * WIDEST];

@@ -1,16 +1,22 @@
 //! Matrix products, for any sizes and strides.
 #![allow(unsafe_code)]
 
+mod batch;
 mod blocked;
 mod inline;
+mod other;
 mod pack;
+#[cfg(test)]
+mod tests;
+mod thin;
 mod tile;
 
+pub(crate) use batch::matmul_batch;
 pub(crate) use inline::inline_product;
 
-use super::dispatch::dispatch;
-use crate::scalar::{Arithmetic, Number, Scalar, ScalarType, cast};
+use crate::scalar::{Number, ScalarType};
 use std::mem::MaybeUninit;
+use std::ops::Range;
 
 /// A matrix in someone else's memory. Strides count elements.
 #[derive(Clone, Copy)]
@@ -21,6 +27,23 @@ pub(crate) struct Matrix<T> {
 }
 
 impl<T: Copy> Matrix<T> {
+    fn dense(first: *const T, columns: usize) -> Self {
+        Self {
+            first,
+            row_stride: columns as isize,
+            column_stride: 1,
+        }
+    }
+
+    /// The matrix that lies `offset` further on.
+    #[inline(always)]
+    fn moved(self, offset: isize) -> Self {
+        Self {
+            first: self.first.wrapping_offset(offset),
+            ..self
+        }
+    }
+
     #[inline(always)]
     fn at(self, row: usize, column: usize) -> *const T {
         let offset = row as isize * self.row_stride + column as isize * self.column_stride;
@@ -55,10 +78,12 @@ impl<T: Copy> Matrix<T> {
 }
 
 /// `c = a × b`. Whoever makes one vouches that `a` is a readable `m × k` matrix, `b` a readable
-/// `k × n` one, `c` room for `m × n` dense values that overlap neither, and that no size is zero.
+/// `k × n` one, `c` room for `m` rows of `n` values that nothing else reaches, and that no size is
+/// zero.
 #[derive(Clone, Copy)]
 struct Product<T> {
     c: *mut T,
+    c_stride: usize,
     a: Matrix<T>,
     b: Matrix<T>,
     m: usize,
@@ -66,11 +91,56 @@ struct Product<T> {
     n: usize,
 }
 
+// SAFETY: `a` and `b` are only read, and threads are given parts that share no cell of `c`.
+unsafe impl<T: Send + Sync> Send for Product<T> {}
+// SAFETY: as for `Send`.
+unsafe impl<T: Send + Sync> Sync for Product<T> {}
+
 impl<T: Copy> Product<T> {
+    #[inline(always)]
+    fn cell(self, row: usize, column: usize) -> *mut T {
+        self.c.wrapping_add(row * self.c_stride + column)
+    }
+
+    fn rows(self, rows: Range<usize>) -> Self {
+        Self {
+            c: self.cell(rows.start, 0),
+            a: self.a.skip(rows.start, 0),
+            m: rows.len(),
+            ..self
+        }
+    }
+
+    fn columns(self, columns: Range<usize>) -> Self {
+        Self {
+            c: self.cell(0, columns.start),
+            b: self.b.skip(0, columns.start),
+            n: columns.len(),
+            ..self
+        }
+    }
+
+    /// The bytes that would take as long to stream. Each value of `b` serves about sixteen rows in
+    /// the time that it takes to arrive.
+    #[inline(always)]
+    fn cost(self) -> usize {
+        let b_bytes = self.k.saturating_mul(self.n * size_of::<T>());
+        b_bytes.saturating_mul(1 + self.m / 16)
+    }
+
     fn cast<U>(self) -> Product<U> {
-        let Self { c, a, b, m, k, n } = self;
+        let Self {
+            c,
+            c_stride,
+            a,
+            b,
+            m,
+            k,
+            n,
+        } = self;
         Product {
             c: c.cast(),
+            c_stride,
             a: a.cast(),
             b: b.cast(),
             m,
@@ -96,6 +166,7 @@ pub(crate) unsafe fn matmul<T: Number>(
     }
     let product = Product {
         c: c.as_mut_ptr().cast::<T>(),
+        c_stride: n,
         a,
         b,
         m,
@@ -105,38 +176,18 @@ pub(crate) unsafe fn matmul<T: Number>(
     match T::TYPE {
         ScalarType::F32 => product_f32(product.cast()),
         ScalarType::F64 => product_f64(product.cast()),
-        _ => plain(product),
+        ScalarType::F16 | ScalarType::Bf16 => other::through_f32(product),
+        _ => other::integers(product),
     }
 }
 
 // Not generic, so that they are compiled once, in this crate.
 #[inline(never)]
 fn product_f32(product: Product<f32>) {
-    dispatch(product);
+    product.run();
 }
 
 #[inline(never)]
 fn product_f64(product: Product<f64>) {
-    dispatch(product);
-}
-
-/// For the numbers without a tuned kernel. Sums run in the wide type.
-fn plain<T: Number>(Product { c, a, b, m, k, n }: Product<T>) {
-    const STRIP: usize = 64;
-    for i in 0..m {
-        for first in (0..n).step_by(STRIP) {
-            let sums = &mut [T::Wide::ZERO; STRIP][..STRIP.min(n - first)];
-            for p in 0..k {
-                for (j, sum) in sums.iter_mut().enumerate() {
-                    // SAFETY: the indices are within the sizes that `Product` vouches for.
-                    let (x, y) = unsafe { (*a.at(i, p), *b.at(p, first + j)) };
-                    *sum = Arithmetic::plus(*sum, Arithmetic::times(cast(x), cast(y)));
-                }
-            }
-            for (j, &sum) in sums.iter().enumerate() {
-                // SAFETY: as above.
-                unsafe { c.add(i * n + first + j).write(cast(sum)) };
-            }
-        }
-    }
+    product.run();
 }

@@ -3,12 +3,11 @@
 
 use super::columns::fold_columns;
 use super::{LONG, Line, PIECE, Rows, fold_all, halves};
-use crate::kernels::dispatch::{Loop, dispatch, dispatch_loop};
+use crate::kernels::dispatch::{Loop, dispatch_loop};
 use crate::kernels::folds::Fold;
 use crate::kernels::parallel;
 use crate::kernels::walk::{MAX_AXES, Step, Walk};
 use crate::scalar::Scalar;
-use pulp::{Simd, WithSimd};
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::slice;
@@ -117,7 +116,7 @@ impl<T: Scalar, F: Fold<T>, U: Scalar, G: Fn(F::Partial) -> U + Copy + Send> Alo
         } else if let Some(across) = self.across {
             self.side_by_side(across);
         } else if self.len <= PIECE {
-            dispatch(self);
+            self.one_by_one();
         } else {
             let line = Walk::new(&[self.len], [&[self.stride]]);
             for [from, to] in self.kept.offsets() {
@@ -167,14 +166,8 @@ impl<T: Scalar, F: Fold<T>, U: Scalar, G: Fn(F::Partial) -> U + Copy + Send> Alo
             }
         }
     }
-}
 
-impl<T: Scalar, F: Fold<T>, U, G: Fn(F::Partial) -> U> WithSimd for Along<T, F, U, G> {
-    type Output = ();
-
-    /// One fold after another.
-    #[inline(always)]
-    fn with_simd<S: Simd>(mut self, simd: S) {
+    fn one_by_one(mut self) {
         let (size, [gap, step]) = self.kept.pop();
         for [from, to] in self.kept.offsets() {
             for i in 0..size as isize {
@@ -183,7 +176,7 @@ impl<T: Scalar, F: Fold<T>, U, G: Fn(F::Partial) -> U> WithSimd for Along<T, F, 
                     let line = Line::new(self.first.offset(from + i * gap), self.len, self.stride);
                     self.output
                         .offset(to + i * step)
-                        .write((self.finish)(line.fold::<F, S>(simd)));
+                        .write((self.finish)(line.fold::<F>()));
                 }
             }
         }

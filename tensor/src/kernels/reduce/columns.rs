@@ -39,7 +39,12 @@ pub(super) fn fold_columns<T: Scalar, F: Fold<T>>(partials: &mut [F::Partial], r
 fn fold_halves<T: Scalar, F: Fold<T>>(partials: &mut [F::Partial], rows: Rows<'_, T>) {
     let height = rows.height();
     if height <= STRETCH {
-        return dispatch(Stretch::<T, F>(partials, rows));
+        return rows.in_contiguous_parts(&mut |start, part| {
+            dispatch(Stretch::<T, F>(
+                &mut partials[start..][..part.width()],
+                part,
+            ));
+        });
     }
     let (middle, mut later) = (middle(height), partials.to_vec());
     parallel::join(
@@ -59,18 +64,6 @@ impl<T: Scalar, F: Fold<T>> WithSimd for Stretch<'_, T, F> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, _: S) {
-        let Self(partials, rows) = self;
-        // Constant strides are read with whole vectors: contiguous rows, and short last axes.
-        if let Some(rows) = rows.known(None, [None, Some(1)]) {
-            F::run_columns(partials, rows);
-        } else if let Some(rows) = rows.known(Some(2), [Some(1), Some(2)]) {
-            F::run_columns(partials, rows);
-        } else if let Some(rows) = rows.known(Some(3), [Some(1), Some(3)]) {
-            F::run_columns(partials, rows);
-        } else if let Some(rows) = rows.known(Some(4), [Some(1), Some(4)]) {
-            F::run_columns(partials, rows);
-        } else {
-            F::run_columns(partials, rows);
-        }
+        F::run_columns(self.0, self.1);
     }
 }

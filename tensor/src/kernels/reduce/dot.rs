@@ -26,7 +26,7 @@ const STRETCH: usize = 4096;
 fn long<T: Number>(a: Line<'_, T>, b: Line<'_, T>) -> T::Wide {
     let len = a.len();
     if len <= PIECE {
-        return dispatch(Piece(a, b));
+        return piece(a, b);
     }
     let middle = middle(len);
     let (left, right) = parallel::join(
@@ -37,27 +37,19 @@ fn long<T: Number>(a: Line<'_, T>, b: Line<'_, T>) -> T::Wide {
     Arithmetic::plus(left, right)
 }
 
-struct Piece<'a, T>(Line<'a, T>, Line<'a, T>);
-
-impl<T: Number> WithSimd for Piece<'_, T> {
-    type Output = T::Wide;
-
-    #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) -> T::Wide {
-        let Self(a, b) = self;
-        let step = if a.as_slice().and(b.as_slice()).is_some() {
-            STRETCH
-        } else {
-            STAGE
-        };
-        let [mut left, mut right] = [[MaybeUninit::uninit(); STAGE]; 2];
-        let mut pairs = Pairs::<T, Sum>::new();
-        for start in (0..a.len()).step_by(step) {
-            let (a, b) = (a.part(start, step), b.part(start, step));
-            pairs.push(Short(a.gather(&mut left), b.gather(&mut right)).with_simd(simd));
-        }
-        pairs.finish()
+fn piece<T: Number>(a: Line<'_, T>, b: Line<'_, T>) -> T::Wide {
+    let step = if a.as_slice().and(b.as_slice()).is_some() {
+        STRETCH
+    } else {
+        STAGE
+    };
+    let [mut left, mut right] = [[MaybeUninit::uninit(); STAGE]; 2];
+    let mut pairs = Pairs::<T, Sum>::new();
+    for start in (0..a.len()).step_by(step) {
+        let (a, b) = (a.part(start, step), b.part(start, step));
+        pairs.push(dispatch(Short(a.gather(&mut left), b.gather(&mut right))));
     }
+    pairs.finish()
 }
 
 struct Short<'a, T>(&'a [T], &'a [T]);

@@ -1,6 +1,8 @@
 //! Folds values that lie evenly spaced.
 #![allow(unsafe_code)]
 
+use super::fold_dense;
+use crate::kernels::dispatch::{Loop, dispatch_loop};
 use crate::kernels::folds::Fold;
 use crate::scalar::Scalar;
 use pulp::Simd;
@@ -67,68 +69,74 @@ impl<'a, T: Scalar> Line<'a, T> {
     where
         'a: 'b,
     {
-        if let Some(values) = self.as_slice() {
-            return values;
-        }
-        let stage = &mut stage[..self.len];
-        macro_rules! copy {
-            ($stride:expr) => {
-                for (i, cell) in stage.iter_mut().enumerate() {
-                    // SAFETY: `i` is below `len`.
-                    cell.write(unsafe { *self.first.offset(i as isize * $stride) });
-                }
-            };
-        }
-        // A constant stride is read with whole vectors and shuffles.
-        match self.stride {
-            -1 => copy!(-1),
-            2 => copy!(2),
-            3 => copy!(3),
-            stride => copy!(stride),
-        }
-        // SAFETY: each cell has just been written.
-        unsafe { slice::from_raw_parts(stage.as_ptr().cast(), stage.len()) }
+        self.as_slice().unwrap_or_else(|| self.copy_to(stage))
     }
 
-    #[inline(always)]
-    pub(super) fn fold<F: Fold<T>, S: Simd>(self, simd: S) -> F::Partial {
-        let mut stage = [MaybeUninit::uninit(); STAGE];
-        let step = if self.stride == 1 {
-            stretch::<T, F, S>()
-        } else {
-            STAGE
-        };
-        let (mut pairs, mut start) = (Pairs::<T, F>::new(), 0);
-        while start < self.len {
-            let partial = F::run(simd, self.part(start, step).gather(&mut stage));
-            if self.len <= step {
-                return partial;
-            }
+    /// Copies the values to the start of `room`.
+    pub(super) fn copy_to(self, room: &mut [MaybeUninit<T>]) -> &[T] {
+        let room = &mut room[..self.len];
+        dispatch_loop(Gather(self, room));
+        // SAFETY: each cell has just been written.
+        unsafe { slice::from_raw_parts(room.as_ptr().cast(), room.len()) }
+    }
+
+    #[inline]
+    pub(super) fn fold<F: Fold<T>>(self) -> F::Partial {
+        if let Some(values) = self.as_slice() {
+            return fold_dense::<T, F>(values);
+        }
+        let (mut stage, mut pairs) = ([MaybeUninit::uninit(); STAGE], Pairs::<T, F>::new());
+        for start in (0..self.len).step_by(STAGE) {
+            let partial = fold_dense::<T, F>(self.part(start, STAGE).copy_to(&mut stage));
             pairs.push(F::renumber(partial, start, 1));
-            start += step;
         }
         pairs.finish()
     }
 }
 
-/// How many adjacent values are folded in one run: sixty-four for each accumulator.
-#[inline(always)]
-const fn stretch<T: Scalar, F: Fold<T>, S: Simd>() -> usize {
-    if F::ROUNDS {
-        512 * S::F32_LANES
-    } else {
-        usize::MAX
+/// A line, and room of its length. It is a kernel of its own so that all folds share it.
+struct Gather<'a, T>(Line<'a, T>, &'a mut [MaybeUninit<T>]);
+
+impl<T: Scalar> Loop for Gather<'_, T> {
+    #[inline(always)]
+    fn run<Level>(self) {
+        let Self(line, room) = self;
+        macro_rules! copy {
+            ($stride:expr) => {
+                for (i, cell) in room.iter_mut().enumerate() {
+                    // SAFETY: `i` is below the line's length.
+                    cell.write(unsafe { *line.first.offset(i as isize * $stride) });
+                }
+            };
+        }
+        // A constant stride is read with whole vectors and shuffles.
+        match line.stride {
+            -1 => copy!(-1),
+            2 => copy!(2),
+            3 => copy!(3),
+            4 => copy!(4),
+            stride => copy!(stride),
+        }
     }
 }
 
 /// Folds `values`, for a kernel that has been dispatched already.
 #[inline(always)]
-pub(in crate::kernels) fn fold_slice<T: Scalar, F: Fold<T>, S: Simd>(
-    simd: S,
-    values: &[T],
-) -> F::Partial {
-    // SAFETY: the values are those of a slice.
-    unsafe { Line::new(values.as_ptr(), values.len(), 1) }.fold::<F, S>(simd)
+pub(super) fn fold_slice<T: Scalar, F: Fold<T>, S: Simd>(simd: S, values: &[T]) -> F::Partial {
+    if !F::ROUNDS {
+        return F::run(simd, values);
+    }
+    // Sixty-four additions for each accumulator.
+    let stretch = 512 * S::F32_LANES;
+    let mut pairs = Pairs::<T, F>::new();
+    for part in values.chunks(stretch) {
+        let partial = F::run(simd, part);
+        if values.len() <= stretch {
+            return partial;
+        }
+        pairs.push(partial);
+    }
+    pairs.finish()
 }
 
 /// Results that await a partner of their own size: one for each set bit of `count`.

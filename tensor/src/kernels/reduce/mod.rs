@@ -10,12 +10,13 @@ mod dot;
 mod line;
 mod rows;
 mod scan;
+#[cfg(test)]
+mod tests;
 mod whole;
 
 pub(crate) use axis::fold_axis;
 pub(crate) use dot::dot;
 pub(crate) use line::Line;
-pub(super) use line::fold_slice;
 pub(crate) use rows::Rows;
 pub(crate) use scan::cumsum;
 pub(crate) use whole::{fold_all, fold_dense};

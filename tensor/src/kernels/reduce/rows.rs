@@ -1,8 +1,10 @@
 //! A matrix whose columns are folded side by side.
 #![allow(unsafe_code)]
 
+use super::Line;
 use crate::scalar::Scalar;
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 
 /// A readable matrix with at least one row.
 #[derive(Clone, Copy)]
@@ -37,6 +39,11 @@ impl<T: Scalar> Rows<'_, T> {
     }
 
     #[inline(always)]
+    pub(super) fn width(self) -> usize {
+        self.sizes[1]
+    }
+
+    #[inline(always)]
     fn part(mut self, axis: usize, start: usize, len: usize) -> Self {
         assert!(0 < len && len <= self.sizes[axis] && start <= self.sizes[axis] - len);
         self.first = self
@@ -68,34 +75,40 @@ impl<T: Scalar> Rows<'_, T> {
         })
     }
 
-    /// `self`, if it has these strides, which the compiler then knows as constants. `None` is any.
-    #[inline(always)]
-    pub(super) fn known(self, height: Option<usize>, strides: [Option<isize>; 2]) -> Option<Self> {
-        let sizes = [height.unwrap_or(self.sizes[0]), self.sizes[1]];
-        let strides = [
-            strides[0].unwrap_or(self.strides[0]),
-            strides[1].unwrap_or(self.strides[1]),
-        ];
-        let same = sizes[0] == self.sizes[0]
-            && strides[0] == self.strides[0]
-            && strides[1] == self.strides[1];
-        same.then_some(Self {
-            sizes,
-            strides,
-            ..self
-        })
+    /// Calls `f` on parts whose rows are contiguous, each with the number of its first column.
+    /// Scattered cells are gathered. There must be few rows.
+    pub(super) fn in_contiguous_parts(self, f: &mut dyn FnMut(usize, Rows<'_, T>)) {
+        const ROOM: usize = 2048;
+        let ([height, width], [stride, gap]) = (self.sizes, self.strides);
+        if gap == 1 {
+            return f(0, self);
+        }
+        let mut room = [MaybeUninit::uninit(); ROOM];
+        for start in (0..width).step_by(ROOM / height) {
+            let part = self.columns(start, (ROOM / height).min(width - start));
+            for (row, room) in (0..height as isize).zip(room.chunks_exact_mut(part.width())) {
+                // SAFETY: this is a row of the part.
+                unsafe { Line::new(part.first.offset(row * stride), part.width(), gap) }
+                    .copy_to(room);
+            }
+            // SAFETY: the rows have just been written there.
+            f(start, unsafe {
+                Rows::new(room.as_ptr().cast(), part.sizes, [part.width() as isize, 1])
+            });
+        }
     }
 
+    /// A cell of a matrix whose rows are contiguous.
     #[inline(always)]
     pub(crate) fn get(self, row: usize, column: usize) -> T {
-        assert!(row < self.sizes[0] && column < self.sizes[1]);
+        assert!(row < self.sizes[0] && column < self.sizes[1] && self.strides[1] == 1);
         // SAFETY: just checked.
         unsafe { self.get_unchecked(row, column) }
     }
 
     #[inline(always)]
     unsafe fn get_unchecked(self, row: usize, column: usize) -> T {
-        // SAFETY: the caller vouches for the indices.
+        // SAFETY: the caller vouches for the indices, and for contiguous rows.
         unsafe {
             *self
                 .first
@@ -103,7 +116,8 @@ impl<T: Scalar> Rows<'_, T> {
         }
     }
 
-    /// Sets each of `partials` to `lift` of the top of its column, and `absorb`s the rest.
+    /// Sets each of `partials` to `lift` of the top of its column, and `absorb`s the rest. The rows
+    /// must be contiguous.
     #[inline(always)]
     pub(crate) fn fold<P: Copy>(
         self,
@@ -111,40 +125,29 @@ impl<T: Scalar> Rows<'_, T> {
         lift: impl Fn(T, usize) -> P,
         absorb: impl Fn(P, T, usize) -> P,
     ) {
-        assert_eq!(partials.len(), self.sizes[1]);
-        // Several rows at once save loads and stores of the partials.
+        assert!(partials.len() == self.width() && self.strides[1] == 1);
         macro_rules! pass {
-            ($rows:expr, |$partial:ident, $column:ident| $start:expr) => {
-                for ($column, $partial) in partials.iter_mut().enumerate() {
-                    // SAFETY: each pass stays below the height, and there is a column for each partial.
-                    unsafe {
-                        let mut result = $start;
-                        for row in $rows {
-                            result = absorb(result, self.get_unchecked(row, $column), row);
-                        }
-                        *$partial = result;
-                    }
+            ($($row:expr),*) => {
+                for (column, partial) in partials.iter_mut().enumerate() {
+                    let mut result = *partial;
+                    // SAFETY: each pass stays below the height, and each partial has a column.
+                    $(result = absorb(result, unsafe { self.get_unchecked($row, column) }, $row);)*
+                    *partial = result;
                 }
             };
         }
-        macro_rules! first_pass {
-            ($count:literal) => {{
-                pass!(1..$count, |partial, column| lift(
-                    self.get_unchecked(0, column),
-                    0
-                ));
-                $count
-            }};
+        for (column, partial) in partials.iter_mut().enumerate() {
+            // SAFETY: there is a row, and each partial has a column.
+            *partial = lift(unsafe { self.get_unchecked(0, column) }, 0);
         }
-        let mut row = match self.height() % 4 {
-            1 => first_pass!(1),
-            2 => first_pass!(2),
-            3 => first_pass!(3),
-            _ => first_pass!(4),
-        };
-        while row < self.height() {
-            pass!([row, row + 1, row + 2, row + 3], |partial, column| *partial);
+        let mut row = 1;
+        // Several rows at once save loads and stores of the partials.
+        while row + 4 <= self.height() {
+            pass!(row, row + 1, row + 2, row + 3);
             row += 4;
+        }
+        for row in row..self.height() {
+            pass!(row);
         }
     }
 }

@@ -90,8 +90,9 @@ unsafe impl<T: Sync, F> Send for Cells<T, F> {}
 impl<T: Scalar, F: Fold<T>> Cells<T, F> {
     fn fold(self) -> F::Partial {
         let count = self.walk.len();
-        if count <= PIECE / 4 {
-            return dispatch(self);
+        let is_contiguous = matches!(self.walk.axes(), [(_, [1, _])]);
+        if is_contiguous || count <= PIECE / 2 {
+            return self.by_lines();
         }
         let [(left, _), (right, [offset, number])] = super::halves(&self.walk, 0);
         let left = Self { walk: left, ..self };
@@ -104,13 +105,8 @@ impl<T: Scalar, F: Fold<T>> Cells<T, F> {
         let (a, b) = parallel::join(count * size_of::<T>(), || left.fold(), || right.fold());
         F::combine(a, b)
     }
-}
 
-impl<T: Scalar, F: Fold<T>> WithSimd for Cells<T, F> {
-    type Output = F::Partial;
-
-    #[inline(always)]
-    fn with_simd<S: Simd>(mut self, simd: S) -> F::Partial {
+    fn by_lines(mut self) -> F::Partial {
         // The cells fit a cache, so a short inner axis can give way to a longer one.
         let axes = self.walk.axes().iter().enumerate();
         let (len, [stride, step]) = match axes.max_by_key(|(_, (len, _))| LONG.min(*len)) {
@@ -122,7 +118,7 @@ impl<T: Scalar, F: Fold<T>> WithSimd for Cells<T, F> {
             // SAFETY: these are cells of the walk.
             let line = unsafe { Line::new(self.first.offset(offset), len, stride) };
             let first = self.number + number as usize;
-            pairs.push(F::renumber(line.fold::<F, S>(simd), first, step as usize));
+            pairs.push(F::renumber(line.fold::<F>(), first, step as usize));
         }
         pairs.finish()
     }
