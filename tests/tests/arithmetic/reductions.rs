@@ -168,7 +168,7 @@ fn long_running_sums_and_dots_stay_accurate() {
     assert_eq!(tenths.cumsum::<0>().get([999_999, 1]), 1e5);
     let tenths = tenths.astype::<f32>();
     assert_eq!(tenths.t().cumsum::<1>().get([1, 999_999]), 1e5);
-    let tenths = tenths.flatten();
+    let tenths = reshape!(tenths, [2_000_000]);
     assert!((tenths.dot(&tenths) / 2e4 - 1.0).abs() < 1e-6);
     assert_eq!(
         Tensor::<f16, Shape![4096]>::ones()

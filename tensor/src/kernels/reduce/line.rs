@@ -105,7 +105,7 @@ impl<T: Scalar> Loop for Gather<'_, T> {
             ($stride:expr) => {
                 for (i, cell) in room.iter_mut().enumerate() {
                     // SAFETY: `i` is below the line's length.
-                    cell.write(unsafe { *line.first.offset(i as isize * $stride) });
+                    cell.write(unsafe { *line.first.offset((i as isize).wrapping_mul($stride)) });
                 }
             };
         }
