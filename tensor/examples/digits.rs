@@ -133,8 +133,12 @@ fn run() -> Result<(), Box<dyn Error>> {
         .take(3)
         .enumerate()
     {
-        let image = zip((image,)).map(|pixel| pixel.min(16));
-        let wide = shades.take::<0>(image.unsqueeze::<2>().broadcast_to(shape![8, 8, 2]));
+        let wide = shades.take::<0>(
+            image
+                .minimum(16)
+                .unsqueeze::<2>()
+                .broadcast_to(shape![8, 8, 2]),
+        );
         println!();
         for line in wide.merge_axes::<1>().iter_axis::<0>() {
             print!("\n{}", str::from_utf8(line.as_slice())?);
