@@ -36,7 +36,8 @@ pub(super) unsafe fn transpose<R: Register, T>(plane: Plane) {
     // Streaming needs whole lines, each written once. It has no use for the destination's order,
     // so the tiles then follow the source's.
     let lines = plane.to.addr() | plane.across.to as usize | (plane.along.len * cell);
-    let streams = plane.is_large && lines % LINE == 0 && plane.across.len % height == 0;
+    let streams =
+        plane.is_large && lines.is_multiple_of(LINE) && plane.across.len.is_multiple_of(height);
     let corner = |tile: usize| match streams {
         true => (tile % down * ROWS, tile / down * (PITCH / cell)),
         false => (tile / along * ROWS, tile % along * (PITCH / cell)),
