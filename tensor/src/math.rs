@@ -12,7 +12,27 @@
 //!
 //! # Accuracy
 //!
-//! Errors are in units in the last place (ulp) of the exact result.
+//! Errors are in units in the last place (ulp) of the exact result. They hold for the methods of
+//! [`Tensor`](crate::Tensor) too.
+//!
+//! | Function | Bound | Worst seen in `f32` | Worst seen in `f64` |
+//! |---|---|---|---|
+//! | `exp` | 2 | 1.4 | 1.2 |
+//! | `ln` | 2 | 1.1 | 1.5 |
+//! | `tanh` | 3 | 2.5 | 2.2 |
+//! | `erf` | 2 | 1.4 | 1.0 |
+//! | `sin`, `cos` | 3 | 1.6 | 2.1 |
+//! | `sigmoid` | 3 | 2.6 | 2.1 |
+//! | `gelu` | 8 | 6.3 | 4.8 |
+//!
+//! The bounds are measured, not proved: on every 61st `f32` from 10⁻⁶ to 10⁶ in size, and on about
+//! 14,000 `f64` against mpmath. The 16-bit floats compute in `f32`, and every one of them is within
+//! 0.51 ulp. NaN gives NaN, and subnormal arguments and results are kept. Angles beyond ±10⁵
+//! (±10⁶ in `f64`) go to the standard library.
+//!
+//! The methods use fused multiply-add at every [`SimdLevel`](crate::SimdLevel) but `Scalar`, and the
+//! functions here only if the compilation target has it. So the last bits can differ between
+//! levels, and between a method and its function.
 
 use crate::scalar::Float;
 use crate::scalar::function::{Cos, Erf, Exp, Function, Gelu, Ln, Sigmoid, Sin, Sqrt, Tanh};

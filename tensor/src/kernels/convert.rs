@@ -2,10 +2,14 @@
 #![allow(unsafe_code)]
 
 use super::SimdLevel;
+use super::lanes::prefetch;
 use super::parallel::{self, Shared};
 use crate::scalar::{Scalar, ScalarType, cast};
 use std::arch::x86_64::*;
 use std::mem::MaybeUninit;
+
+/// How many bytes ahead memory is fetched.
+const AHEAD: usize = 2048;
 
 /// Whether [`convert`] takes these types, at the current level.
 #[inline(always)]
@@ -36,6 +40,8 @@ unsafe fn by_eights<T: Scalar, U: Scalar>(output: &mut [MaybeUninit<U>], values:
     let ((outputs, last), (inputs, rest)) = (output.as_chunks_mut::<8>(), values.as_chunks::<8>());
     for (to, from) in outputs.iter_mut().zip(inputs) {
         let (to, from) = (to.as_mut_ptr(), from.as_ptr());
+        prefetch(from.wrapping_byte_add(AHEAD));
+        prefetch(to.wrapping_byte_add(AHEAD));
         // SAFETY: each pointer is to eight values of the type that it is used as.
         unsafe {
             if T::TYPE == ScalarType::F32 {

@@ -152,7 +152,7 @@ impl<T: Native> WithSimd for Planes<T> {
             ..
         } = self;
         let width = if inner == 1 { 0 } else { inner };
-        let (mut across, mut totals) = (vec![T::ZERO; width], vec![0.0; width]);
+        let (mut across, mut excess) = (vec![T::ZERO; width], vec![T::ZERO; width]);
         for (start, count) in self.groups() {
             // SAFETY: the group lies within both, and is initialised before it is borrowed.
             let group = unsafe {
@@ -173,7 +173,7 @@ impl<T: Native> WithSimd for Planes<T> {
                         long_row(simd, row, next.map(|first| first.wrapping_add(i * len)));
                     }
                 }
-                _ => columns::<T, S>(group, len, &mut across, &mut totals),
+                _ => columns::<T, S>(group, len, &mut across, &mut excess),
             }
         }
     }
@@ -230,6 +230,14 @@ fn sum<T: Native, S: Simd>(simd: S, values: &[T]) -> T {
     total.reduce_sum() + rest
 }
 
+/// A step of Kahan's summation, whose error does not grow with the number of terms.
+#[inline(always)]
+fn accumulate<T: Float>(total: &mut T, excess: &mut T, x: T) {
+    let term = x - *excess;
+    let sum = *total + term;
+    (*total, *excess) = (sum, (sum - *total) - term);
+}
+
 #[inline(always)]
 fn scale<T: Float>(row: &mut [T], factor: T) {
     for x in row {
@@ -241,16 +249,16 @@ fn scale<T: Float>(row: &mut [T], factor: T) {
 #[inline(always)]
 fn long_row<T: Native, S: Simd>(simd: S, row: &mut [T], next: [*const T; 2]) {
     let max = max(simd, row);
-    let mut total = 0.0;
+    let (mut total, mut excess) = (T::ZERO, T::ZERO);
     for (i, block) in row.chunks_mut(LONG_ROW).enumerate() {
         for at in (0..LONG_ROW).step_by(64 / size_of::<T>()) {
             prefetch(next[0].wrapping_add(i * LONG_ROW + at));
             prefetch(next[1].wrapping_add(i * LONG_ROW + at));
         }
         exponentiate::<T, S>(block, max);
-        total += cast::<T, f64>(sum(simd, block));
+        accumulate(&mut total, &mut excess, sum(simd, block));
     }
-    scale(row, cast(1.0 / total));
+    scale(row, T::ONE / total);
 }
 
 #[inline(always)]
@@ -283,9 +291,9 @@ fn tiny_rows<T: Native, S: Simd, const LEN: usize>(group: &mut [T]) {
     }
 }
 
-/// `across` and `totals` have room for one value of each column.
+/// `across` and `excess` have room for one value of each column.
 #[inline(always)]
-fn columns<T: Native, S: Simd>(group: &mut [T], len: usize, across: &mut [T], totals: &mut [f64]) {
+fn columns<T: Native, S: Simd>(group: &mut [T], len: usize, across: &mut [T], excess: &mut [T]) {
     let inner = across.len();
     for plane in group.chunks_exact_mut(len * inner) {
         across.fill(T::LOWEST);
@@ -302,14 +310,15 @@ fn columns<T: Native, S: Simd>(group: &mut [T], len: usize, across: &mut [T], to
     }
     exponentiate::<T, S>(group, T::ZERO);
     for plane in group.chunks_exact_mut(len * inner) {
-        totals.fill(0.0);
+        across.fill(T::ZERO);
+        excess.fill(T::ZERO);
         for row in plane.chunks_exact(inner) {
-            for (total, &x) in totals.iter_mut().zip(row) {
-                *total += cast::<T, f64>(x);
+            for ((total, excess), &x) in across.iter_mut().zip(&mut *excess).zip(row) {
+                accumulate(total, excess, x);
             }
         }
-        for (factor, &total) in across.iter_mut().zip(&*totals) {
-            *factor = cast(1.0 / total);
+        for total in &mut *across {
+            *total = T::ONE / *total;
         }
         for row in plane.chunks_exact_mut(inner) {
             for (x, &factor) in row.iter_mut().zip(&*across) {

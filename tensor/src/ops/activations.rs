@@ -125,7 +125,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     ///
     /// A score of -∞ gives zero. A lane that has NaN or +∞, or only -∞, is all NaN, as in PyTorch.
     /// The error is within 12 + d [ulp](crate::math#accuracy), where d is how far the score lies
-    /// below its lane's greatest. In `f64` that holds for lanes of up to about a thousand.
+    /// below its lane's greatest.
     ///
     /// ```
     /// # use tensor::prelude::*;

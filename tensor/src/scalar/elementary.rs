@@ -34,12 +34,17 @@ macro_rules! elementary {
                 if FUSED { a.mul_add(b, c) } else { a * b + c }
             }
 
-            /// Horner's rule, written out: a loop would keep a caller's loop from vectorising.
+            /// Horner's rule on pairs of terms, which halves the chain of dependent operations. It
+            /// is written out, as a loop would keep a caller's loop from vectorising.
             #[inline(always)]
             fn polynomial<const FUSED: bool>(x: $float, series: &[$float]) -> $float {
-                let mut sum = series[series.len() - 1];
-                each_term!(I => if I + 1 < series.len() {
-                    sum = mul_add::<FUSED>(sum, x, series[I]);
+                let mut sum = 0.0;
+                each_pair!(I => if I < series.len() {
+                    let pair = match series.get(I + 1) {
+                        Some(&odd) => mul_add::<FUSED>(odd, x, series[I]),
+                        None => series[I],
+                    };
+                    sum = if I + 2 < series.len() { mul_add::<FUSED>(sum, x * x, pair) } else { pair };
                 });
                 sum
             }
@@ -62,6 +67,13 @@ macro_rules! elementary {
                 x * power(n >> 1) * power(n - (n >> 1))
             }
 
+            /// [`scale`] for `n` up to zero, where one of the two factors can be a constant.
+            #[inline(always)]
+            fn shrink(x: $float, n: $bits) -> $float {
+                const SHIFT: $bits = 100;
+                x * power(n.wrapping_add(SHIFT)) * (1.0 / (1u128 << SHIFT) as $float)
+            }
+
             /// n and r such that x = n ln 2 + r, with |r| at most ln 2 / 2.
             #[inline(always)]
             fn split<const FUSED: bool>(x: $float) -> ($bits, $float) {
@@ -73,8 +85,7 @@ macro_rules! elementary {
 
             #[inline(always)]
             fn exp_near_zero<const FUSED: bool>(r: $float) -> $float {
-                let slope = mul_add::<FUSED>(polynomial::<FUSED>(r, &EXP), r, 1.0);
-                mul_add::<FUSED>(slope, r, 1.0)
+                mul_add::<FUSED>(r * r, polynomial::<FUSED>(r, &EXP), 1.0 + r)
             }
 
             #[inline(always)]
@@ -83,13 +94,10 @@ macro_rules! elementary {
                 scale(exp_near_zero::<FUSED>(r), n)
             }
 
-            /// Here the result can only underflow, so one of the two factors is a constant.
             #[inline(always)]
             pub fn exp_of_negative<const FUSED: bool>(x: $float) -> $float {
-                const SHIFT: u32 = 80;
                 let (n, r) = split::<FUSED>(if x < -$exp_limit { -$exp_limit } else { x });
-                let raised = power(n.wrapping_add(SHIFT as $bits));
-                exp_near_zero::<FUSED>(r) * raised * (1.0 / (1u128 << SHIFT) as $float)
+                shrink(exp_near_zero::<FUSED>(r), n)
             }
 
             /// ln(2ⁿ (1 + f)) = n ln 2 + 2 atanh(f / (2 + f)), with 1 + f within √2 of one.
@@ -143,11 +151,13 @@ macro_rules! elementary {
                     let head = $float::from_bits(a.to_bits() & (!0 << (FRACTION_BITS / 2 + 1)));
                     (-0.5 * head * head, 0.5 * (head - a) * (head + a))
                 };
-                let rounded = mul_add::<FUSED>(if FUSED { high } else { high + low }, LOG2_E, ROUNDER);
+                let whole = if FUSED { high } else { high + low };
+                let rounded = mul_add::<FUSED>(whole, LOG2_E, ROUNDER);
                 let n = rounded - ROUNDER;
                 let r = mul_add::<FUSED>(n, -LN_2_HIGH, high) + mul_add::<FUSED>(n, -LN_2_LOW, low);
-                let ratio = polynomial::<FUSED>((a - 3.0) / (a + 3.0), &TAIL) * (factor / (a + 3.0));
-                scale(exp_near_zero::<FUSED>(r) * ratio, rounded.to_bits())
+                let inverse = 1.0 / (a + 3.0);
+                let ratio = polynomial::<FUSED>((a - 3.0) * inverse, &TAIL) * (factor * inverse);
+                shrink(exp_near_zero::<FUSED>(r) * ratio, rounded.to_bits())
             }
 
             #[inline(always)]
@@ -197,10 +207,10 @@ macro_rules! elementary {
     };
 }
 
-/// Repeats `$body` with `$I` counting down through the terms of the longest series.
-macro_rules! each_term {
+/// Repeats `$body` with `$I` counting down through the even powers of the longest series.
+macro_rules! each_pair {
     ($I:ident => $body:expr) => {
-        each_term!($I, $body, 24 23 22 21 20 19 18 17 16 15 14 13 12 11 10 9 8 7 6 5 4 3 2 1 0)
+        each_pair!($I, $body, 24 22 20 18 16 14 12 10 8 6 4 2 0)
     };
     ($I:ident, $body:expr, $($i:literal)*) => {
         $({

@@ -173,7 +173,7 @@ fn bounds_hold_in_f64_but_for_the_reference() {
 }
 
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "takes ten seconds"]
 fn survey_of_every_61st_f32() {
     let values = (0..=u32::MAX).step_by(61).map(f32::from_bits);
     // Past a million every function but `ln` has reached its limit, or calls the standard library.
@@ -219,7 +219,13 @@ fn check_softmax<T: Float>(digits: u32, least: f64) {
     let rows = (0..12)
         .chain([33, 127, 128, 129, 1000])
         .map(|len| (600.min(9000 / (len + 1)), len, 1));
-    for (outer, len, inner) in rows.chain([(70, 7, 3), (3, 5, 35), (2, 300, 9), (2, 3, 0)]) {
+    for (outer, len, inner) in rows.chain([
+        (70, 7, 3),
+        (3, 5, 35),
+        (1, 5000, 9),
+        (1, 50_000, 1),
+        (2, 3, 0),
+    ]) {
         let shape = shape![_ = outer, _ = len, _ = inner];
         // Sixteenths, whose differences are exact.
         let x = Tensor::from_fn_shaped(shape, |_| T::from_f64(f64::from(rng.i16(-80..80)) / 16.0));
