@@ -18,7 +18,7 @@ macro_rules! pages {
 pages! {
     readme: "README.md",
     derives: "docs/derives.md",
-    performance: "docs/performance.md",
+    arithmetic: "docs/arithmetic.md",
     futhark_data: "docs/futhark-data.md",
     shapes: "docs/shapes.md",
 }

@@ -5,7 +5,8 @@ use super::elementwise::{self, Cells};
 use super::softmax::softmax;
 use super::testing::{LENGTHS, at_every_level, whole_numbers};
 use super::walk::Walk;
-use crate::scalar::{Elementary, Float, Scalar, cast};
+use crate::scalar::function::{Exp, Function, Ln};
+use crate::scalar::{Float, Scalar, cast};
 use half::f16;
 use std::mem::MaybeUninit;
 
@@ -63,9 +64,9 @@ fn elementwise_at_every_length() {
             );
             let values = &whole_numbers::<f32>(len + 1, 1)[1..];
             assert!(
-                map(values, f32::exp_of)
+                map(values, Exp::anywhere)
                     .into_iter()
-                    .eq(values.iter().map(|&x| f32::exp_of(x)))
+                    .eq(values.iter().map(|&x| Exp::anywhere(x)))
             );
         }
     });
@@ -153,10 +154,10 @@ fn exp_and_ln_are_within_two_ulps() {
     let singles: Vec<f32> = doubles.iter().map(|&x| x as f32).chain(spread).collect();
     doubles.extend((0..100_000).map(|_| f64::from_bits(rng.u64(..))));
     at_every_level(|| {
-        check_ulps(&singles, f32::exp_of, f64::exp, f32::next_up, 2.0);
-        check_ulps(&singles, f32::ln_of, f64::ln, f32::next_up, 2.0);
-        check_ulps(&doubles, f64::exp_of, f64::exp, f64::next_up, 2.0);
-        check_ulps(&doubles, f64::ln_of, f64::ln, f64::next_up, 2.0);
+        check_ulps(&singles, Exp::anywhere, f64::exp, f32::next_up, 2.0);
+        check_ulps(&singles, Ln::anywhere, f64::ln, f32::next_up, 2.0);
+        check_ulps(&doubles, Exp::anywhere, f64::exp, f64::next_up, 2.0);
+        check_ulps(&doubles, Ln::anywhere, f64::ln, f64::next_up, 2.0);
     });
 }
 

@@ -75,17 +75,3 @@ pub(crate) fn is_huge_angle<T: Float>(x: T) -> bool {
         cast::<T, f32>(x).abs() > single::ANGLE_LIMIT
     }
 }
-
-/// Short names for the kernels' tests.
-#[cfg(test)]
-pub(crate) trait Elementary: Float {
-    fn exp_of(x: Self) -> Self {
-        Exp::anywhere(x)
-    }
-    fn ln_of(x: Self) -> Self {
-        Ln::anywhere(x)
-    }
-}
-
-#[cfg(test)]
-impl<T: Float> Elementary for T {}

@@ -17,7 +17,5 @@ pub(crate) use bits::{Logic, Shift};
 pub(crate) use bytes::cast_slice;
 pub(crate) use cast::{Cast, cast};
 pub use class::{Bitwise, Float, Integer, Number, Scalar};
-#[cfg(test)]
-pub(crate) use function::Elementary;
 pub use scalar_type::ScalarType;
 pub(crate) use scalar_type::with_scalar;

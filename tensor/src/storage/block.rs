@@ -41,6 +41,10 @@ unsafe impl Send for Block {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Block {}
 
+// A foreign owner is only ever dropped, so a panic cannot show it half changed.
+impl std::panic::UnwindSafe for Block {}
+impl std::panic::RefUnwindSafe for Block {}
+
 #[inline]
 fn layout(size: usize) -> Layout {
     Layout::from_size_align(size, align_of::<Header>()).expect("sizes are capped by `MAX_BYTES`")

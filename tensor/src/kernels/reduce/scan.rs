@@ -47,11 +47,21 @@ impl<T: Number> Loop for Scan<'_, T> {
         const STRIP: usize = 512;
         let Self { values, len, inner } = self;
         if inner == 1 {
-            for line in values.chunks_exact_mut(len) {
-                let (mut total, mut extra) = (T::ZERO, 0.0);
-                for x in line {
-                    *x = advance(&mut total, &mut extra, *x);
+            // Each addition waits for the one before it, so two lines go side by side.
+            let mut pairs = values.chunks_exact_mut(2 * len);
+            for pair in &mut pairs {
+                let (first, second) = pair.split_at_mut(len);
+                let (mut a, mut b) = ((T::ZERO, 0.0), (T::ZERO, 0.0));
+                for (x, y) in first.iter_mut().zip(second) {
+                    (*x, *y) = (
+                        advance(&mut a.0, &mut a.1, *x),
+                        advance(&mut b.0, &mut b.1, *y),
+                    );
                 }
+            }
+            let (mut total, mut extra) = (T::ZERO, 0.0);
+            for x in pairs.into_remainder() {
+                *x = advance(&mut total, &mut extra, *x);
             }
             return;
         }

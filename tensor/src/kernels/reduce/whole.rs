@@ -46,18 +46,29 @@ fn fold_halves<T: Scalar, F: Fold<T>>(values: &[T]) -> F::Partial {
 ///
 /// # Safety
 /// Each offset of `walk` from `first` must be readable.
-pub(crate) unsafe fn fold_all<T: Scalar, F: Fold<T>>(
-    mut first: *const T,
-    walk: Walk<1>,
-) -> F::Partial {
+pub(crate) unsafe fn fold_all<T: Scalar, F: Fold<T>>(first: *const T, walk: Walk<1>) -> F::Partial {
     if walk.len() == 0 {
         return F::empty();
     }
+    let (start, walk) = in_memory_order(&walk, F::NUMBERED);
+    let first = first.wrapping_offset(start);
+    Cells::<T, F> {
+        first,
+        number: 0,
+        walk,
+        fold: PhantomData,
+    }
+    .fold()
+}
+
+/// The offset to start from, and a walk that also gives each cell's number if they are `numbered`.
+fn in_memory_order(walk: &Walk<1>, numbered: bool) -> (isize, Walk<2>) {
+    let mut start = 0;
     let mut axes = [(1, [0; 2]); MAX_AXES];
-    let (axes, mut step) = (&mut axes[..walk.axes().len()], isize::from(F::NUMBERED));
+    let (axes, mut step) = (&mut axes[..walk.axes().len()], isize::from(numbered));
     for (axis, &(len, [mut stride])) in axes.iter_mut().zip(walk.axes()).rev() {
-        if stride < 0 && !F::NUMBERED {
-            (first, stride) = (first.wrapping_offset((len as isize - 1) * stride), -stride);
+        if stride < 0 && !numbered {
+            (start, stride) = (start + (len as isize - 1) * stride, -stride);
         }
         *axis = (len, [stride, step]);
         step *= len as isize;
@@ -67,13 +78,7 @@ pub(crate) unsafe fn fold_all<T: Scalar, F: Fold<T>>(
     for &axis in &*axes {
         walk.push(axis);
     }
-    Cells::<T, F> {
-        first,
-        number: 0,
-        walk,
-        fold: PhantomData,
-    }
-    .fold()
+    (start, walk)
 }
 
 /// Readable cells, at least one. The walk gives the offset of each and its number.
