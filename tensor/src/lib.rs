@@ -1,6 +1,7 @@
 //! Tensors whose shapes are types.
 
 mod data;
+pub mod dlpack;
 mod element;
 pub mod futhark;
 mod kernels;

@@ -3,13 +3,14 @@ use super::{Cells, Content, Data, DataError, FromData, Node, Sizes, columns, put
 use crate::element::{Kind, Type};
 use crate::scalar::{Scalar, ScalarType, with_scalar};
 use crate::shape::Shape;
-use crate::storage::Owned;
+use crate::storage::Shared;
 use crate::tensor::{Column, Tensor};
 use std::fmt;
 
 /// A dense tensor whose scalar type and rank are known only at run time.
 ///
-/// It converts to and from a [`Tensor`] without a copy.
+/// Clones share their cells. It converts from a [`Tensor`] without a copy, and back without one
+/// unless the cells are still shared.
 ///
 /// ```
 /// use tensor::{AnyTensor, futhark, prelude::*};
@@ -21,9 +22,11 @@ use std::fmt;
 /// assert_eq!(typed.get([1, 0]), 4);
 /// # Ok::<(), tensor::DataError>(())
 /// ```
+#[derive(Clone)]
 pub struct AnyTensor {
+    /// Their product is the column's length.
     sizes: Vec<usize>,
-    column: Column<Owned>,
+    column: Column<Shared>,
 }
 
 impl AnyTensor {
@@ -47,7 +50,7 @@ impl AnyTensor {
                 format!("[{}]{}", cells.len(), T::TYPE),
             ));
         }
-        let (sizes, column) = (sizes.into(), Cells::from_slice(&cells).into_owned());
+        let (sizes, column) = (sizes.into(), Cells::from_slice(&cells).into_shared());
         Ok(Self { sizes, column })
     }
 
@@ -103,19 +106,19 @@ impl AnyTensor {
         let cells = Cells::Borrowed(self.column.view()).part(index, self.sizes[0]);
         Self {
             sizes: self.sizes[1..].into(),
-            column: cells.into_owned(),
+            column: cells.into_shared(),
         }
     }
 
-    pub(super) fn into_node(self) -> Node<'static> {
-        Node(Content::Array(self.sizes, vec![Cells::Owned(self.column)]))
+    pub(crate) fn into_node(self) -> Node<'static> {
+        Node(Content::Array(self.sizes, vec![Cells::Shared(self.column)]))
     }
 
-    pub(super) fn new(node: Node<'_>) -> Self {
+    pub(crate) fn new(node: Node<'_>) -> Self {
         let (sizes, mut columns) = node.into_array();
         Self {
             sizes,
-            column: columns.remove(0).into_owned(),
+            column: columns.remove(0).into_shared(),
         }
     }
 }
@@ -138,7 +141,10 @@ impl<T: Scalar, S: Shape> TryFrom<AnyTensor> for Tensor<T, S> {
                 format!("{}{scalar}", Sizes(&sizes)),
             ));
         }
-        put_together(&ty, Node(Content::Array(sizes, vec![Cells::Owned(column)])))
+        put_together(
+            &ty,
+            Node(Content::Array(sizes, vec![Cells::Shared(column)])),
+        )
     }
 }
 
@@ -162,12 +168,6 @@ impl Data for AnyTensor {
 impl FromData for AnyTensor {
     fn from_node(node: Node<'_>) -> Result<Self, DataError> {
         Ok(Self::new(node))
-    }
-}
-
-impl Clone for AnyTensor {
-    fn clone(&self) -> Self {
-        Self::new(self.to_node())
     }
 }
 

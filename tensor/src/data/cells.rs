@@ -1,13 +1,14 @@
 //! One column of a node.
 
 use crate::scalar::{Scalar, ScalarType, with_scalar};
-use crate::storage::{Buffer, Owned, Ref};
+use crate::storage::{Buffer, Owned, Ref, Shared};
 use crate::tensor::Column;
 
 /// A dense column. What is written is usually borrowed, and what is read is owned.
 pub(crate) enum Cells<'a> {
     Borrowed(Column<Ref<'a>>),
     Owned(Column<Owned>),
+    Shared(Column<Shared>),
 }
 
 impl<'a> Cells<'a> {
@@ -24,6 +25,7 @@ impl<'a> Cells<'a> {
         match self {
             Self::Borrowed(column) => *column,
             Self::Owned(column) => column.view(),
+            Self::Shared(column) => column.view(),
         }
     }
 
@@ -54,9 +56,19 @@ impl<'a> Cells<'a> {
     }
 
     /// Copies only what is borrowed.
+    pub(crate) fn into_shared(self) -> Column<Shared> {
+        match self {
+            Self::Shared(column) => column,
+            cells => cells.into_owned().into_shared(),
+        }
+    }
+
+    /// Copies only what is borrowed or still shared.
     pub(crate) fn into_owned(self) -> Column<Owned> {
         match self {
             Self::Owned(column) => column,
+            Self::Shared(column) => (column.try_into_owned())
+                .unwrap_or_else(|shared| Cells::Borrowed(shared.view()).into_owned()),
             Self::Borrowed(column) => {
                 let mut bytes = Buffer::with_capacity(column.as_bytes().len());
                 bytes.extend_from_slice(column.as_bytes());

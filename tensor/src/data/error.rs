@@ -136,8 +136,13 @@ impl DataError {
         Self::unexpected(DataErrorKind::Unsupported, expected, found)
     }
 
+    /// Malformed input that is not a run of bytes.
+    pub(crate) fn invalid(expected: impl Display, found: impl Display) -> Self {
+        Self::unexpected(DataErrorKind::Malformed, expected, found)
+    }
+
     pub(crate) fn malformed(offset: u64, expected: impl Display, found: impl Display) -> Self {
-        let mut error = Self::unexpected(DataErrorKind::Malformed, expected, found);
+        let mut error = Self::invalid(expected, found);
         error.0.offset = Some(offset);
         error
     }

@@ -13,6 +13,7 @@ mod error;
 mod file;
 mod lengths;
 mod lists;
+pub(crate) mod named;
 mod node;
 mod rows;
 mod tensors;

@@ -4,7 +4,7 @@ use super::{Cells, Content, Data, DataError, FromData, Node, Sizes, columns};
 use crate::element::{Axis, Element, Type};
 use crate::shape::{self, Layout, Name, Shape};
 use crate::storage::{Shared, Storage};
-use crate::tensor::Tensor;
+use crate::tensor::{Column, Tensor};
 
 fn axes<S: Shape>() -> Vec<Axis> {
     let axis = |(length, name): (&Option<usize>, &fn() -> Option<Name>)| match (*length, name()) {
@@ -48,22 +48,29 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Data for Tensor<T, S, B, L> {
     }
 }
 
+fn from_node<'a, T: Element, S: Shape, B: Storage>(
+    node: Node<'a>,
+    column: fn(Cells<'a>) -> Column<B>,
+) -> Result<Tensor<T, S, B>, DataError> {
+    let (sizes, columns) = node.into_array();
+    // The lengths are checked already, but empty cells can be too many to count.
+    let shape = S::with_sizes(&sizes)
+        .filter(|_| shape::checked_count(&sizes).is_some())
+        .ok_or_else(|| DataError::unsupported("at most `isize::MAX` cells", Sizes(&sizes)))?;
+    Tensor::from_columns(shape, columns.into_iter().map(column).collect())
+        .ok_or_else(|| columns::misdescribed(&T::element_type()))
+}
+
 #[diagnostic::do_not_recommend]
 impl<T: Element, S: Shape> FromData for Tensor<T, S> {
     fn from_node(node: Node<'_>) -> Result<Self, DataError> {
-        let (sizes, columns) = node.into_array();
-        let columns = columns.into_iter().map(Cells::into_owned).collect();
-        // The lengths are checked already, but empty cells can be too many to count.
-        let shape = S::with_sizes(&sizes)
-            .filter(|_| shape::checked_count(&sizes).is_some())
-            .ok_or_else(|| DataError::unsupported("at most `isize::MAX` cells", Sizes(&sizes)))?;
-        Self::from_columns(shape, columns).ok_or_else(|| columns::misdescribed(&T::element_type()))
+        from_node(node, Cells::into_owned)
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: Element, S: Shape> FromData for Tensor<T, S, Shared> {
     fn from_node(node: Node<'_>) -> Result<Self, DataError> {
-        Tensor::<T, S>::from_node(node).map(Tensor::into_shared)
+        from_node(node, Cells::into_shared)
     }
 }

@@ -69,7 +69,7 @@ impl Arrangement for Strided {
 
 /// Fills in row-major strides. Those of an empty shape may wrap, and are never followed.
 #[inline]
-fn dense_strides(sizes: &[usize], strides: &mut [isize]) {
+pub(crate) fn dense_strides(sizes: &[usize], strides: &mut [isize]) {
     let mut span = 1isize;
     for axis in (0..sizes.len()).rev() {
         strides[axis] = span;

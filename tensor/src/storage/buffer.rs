@@ -65,12 +65,6 @@ impl<T: Scalar> Buffer<T> {
     }
 
     #[inline]
-    #[allow(dead_code, reason = "no reader fills a column this way yet")]
-    pub(crate) fn push(&mut self, value: T) {
-        self.extend_from_slice(&[value]);
-    }
-
-    #[inline]
     pub(crate) fn extend_from_slice(&mut self, values: &[T]) {
         self.reserve(values.len());
         // SAFETY: there is room, and `values` cannot borrow from a buffer borrowed mutably.
@@ -80,17 +74,6 @@ impl<T: Scalar> Buffer<T> {
                 .copy_from_nonoverlapping(values.as_ptr(), values.len())
         };
         self.len += values.len();
-    }
-
-    /// Appends `more` zeros, and gives them for overwriting.
-    #[allow(dead_code, reason = "no reader fills a column this way yet")]
-    pub(crate) fn extend_zeroed(&mut self, more: usize) -> &mut [T] {
-        self.reserve(more);
-        let old = self.len;
-        // SAFETY: there is room, and zero bytes are a valid value of each scalar.
-        unsafe { self.start().add(old).write_bytes(0, more) };
-        self.len += more;
-        &mut self[old..]
     }
 
     /// The start of the `len()` values, and their owner. Spare room is given back first.

@@ -27,9 +27,9 @@ pub trait Holder: Send + Sync + Sized {
     /// Takes ownership, if nothing else can reach the cells.
     fn try_into_owned(self) -> Result<Owned, Self>;
 
-    /// Counts on the columns, if the storage is already shared.
-    fn share(&self) -> Option<Shared> {
-        None
+    /// Makes owning storage read-only, and hands back a borrow.
+    fn try_into_shared(self) -> Result<Shared, Self> {
+        self.try_into_owned().map(|owned| Shared(owned.0))
     }
 }
 
@@ -81,8 +81,8 @@ impl Holder for Shared {
         }
     }
 
-    fn share(&self) -> Option<Shared> {
-        Some(self.clone())
+    fn try_into_shared(self) -> Result<Shared, Self> {
+        Ok(self)
     }
 }
 

@@ -71,7 +71,6 @@ impl Owners {
 
     /// The owner of one column that lives as long as `owner`. It is `exclusive` if nobody outside
     /// this crate can reach the memory, which may then be written.
-    #[allow(dead_code, reason = "nothing imports foreign memory yet")]
     pub(crate) fn foreign(owner: impl Send + Sync + 'static, exclusive: bool) -> Self {
         let foreign = Foreign {
             _owner: Box::new(owner),

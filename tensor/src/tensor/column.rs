@@ -5,7 +5,7 @@ use super::Tensor;
 use crate::element::{Element, Tree};
 use crate::scalar::{Scalar, ScalarType};
 use crate::shape::{self, Shape};
-use crate::storage::{Buffer, Owned, Ref, Storage};
+use crate::storage::{Buffer, Owned, Ref, Shared, Storage};
 use std::marker::PhantomData;
 use std::slice;
 
@@ -24,6 +24,27 @@ unsafe impl<B: Storage> Send for Column<B> {}
 unsafe impl<B: Storage> Sync for Column<B> {}
 
 impl<B: Storage> Column<B> {
+    /// # Safety
+    /// The `len` scalars at `start` meet the invariants of a tensor with this storage.
+    pub(crate) unsafe fn from_parts(
+        scalar: ScalarType,
+        start: *mut u8,
+        len: usize,
+        storage: B,
+    ) -> Self {
+        Self {
+            scalar,
+            start,
+            len,
+            storage,
+        }
+    }
+
+    /// The first scalar, and the storage.
+    pub(crate) fn into_parts(self) -> (*mut u8, B) {
+        (self.start, self.storage)
+    }
+
     pub(crate) fn scalar_type(&self) -> ScalarType {
         self.scalar
     }
@@ -87,7 +108,48 @@ impl<T: Scalar> From<Buffer<T>> for Column<Owned> {
     }
 }
 
+impl Column<Shared> {
+    /// Takes ownership, if nothing else can reach the scalars.
+    pub(crate) fn try_into_owned(self) -> Result<Column<Owned>, Self> {
+        let Self {
+            scalar,
+            start,
+            len,
+            storage,
+        } = self;
+        match storage.0.is_unique() {
+            true => Ok(Column {
+                scalar,
+                start,
+                len,
+                storage: Owned(storage.0),
+            }),
+            false => Err(Self {
+                scalar,
+                start,
+                len,
+                storage,
+            }),
+        }
+    }
+}
+
 impl Column<Owned> {
+    pub(crate) fn into_shared(self) -> Column<Shared> {
+        let Self {
+            scalar,
+            start,
+            len,
+            storage,
+        } = self;
+        Column {
+            scalar,
+            start,
+            len,
+            storage: Shared(storage.0),
+        }
+    }
+
     /// Adopts `bytes` as whole scalars, in the host's order. Any byte but zero is a true `bool`.
     pub(crate) fn from_bytes(scalar: ScalarType, mut bytes: Buffer<u8>) -> Self {
         if scalar == ScalarType::Bool {

@@ -1,0 +1,95 @@
+//! Records and other data, as one tensor for each scalar in them.
+
+use super::Managed;
+use crate::data::named::{self, Leaf};
+use crate::data::{self, Cells, Content, Data, DataError, FromData, Node, within};
+use crate::element::{Element, Type};
+use crate::shape::{Layout, Shape};
+use crate::storage::Storage;
+use crate::tensor::Tensor;
+
+/// Copies `value` into one tensor for each scalar in its type, in declaration order.
+///
+/// | Part | Name |
+/// |---|---|
+/// | a field | `outer.field`, or `outer.0` in a tuple |
+/// | an item of a list that is not of elements | `outer.0` |
+/// | the tag of an enum, a `u8` in declaration order | the enum's own |
+/// | a variant's payload | `outer.variant` |
+///
+/// The value as a whole has the empty name. [`Tensor::into_dlpack_columns`] needs no copy.
+///
+/// # Errors
+///
+/// If axes of one `dyn` name differ, two names collide, or a length has no array to keep it.
+///
+/// ```
+/// use tensor::dlpack;
+///
+/// let columns = dlpack::to_columns(&(0.5f32, vec![Some(7u8), None]))?;
+/// assert!(columns.iter().map(|(name, _)| name).eq(["0", "1", "1.some"]));
+/// assert_eq!(dlpack::from_columns::<(f32, Vec<Option<u8>>)>(columns)?.1, [Some(7), None]);
+/// # Ok::<(), tensor::DataError>(())
+/// ```
+pub fn to_columns<T: Data + ?Sized>(value: &T) -> Result<Vec<(String, Managed)>, DataError> {
+    let (ty, node) = data::take_apart(value)?;
+    export(&ty, node)
+}
+
+/// Undoes [`to_columns`], which has an example. The columns may come in any order.
+///
+/// Each is copied as its tensor would be by `try_into`, and also if it is not in row-major order.
+///
+/// # Errors
+///
+/// If a column is missing, left over, off the host or of another type or shape, or a tag is unknown.
+pub fn from_columns<T: FromData>(
+    columns: impl IntoIterator<Item = (String, Managed)>,
+) -> Result<T, DataError> {
+    let leaf = |(name, managed): (String, Managed)| {
+        let sizes = managed.sizes().into();
+        let cells = within(&name, || managed.into_cells())?;
+        Ok(Leaf { name, sizes, cells })
+    };
+    let (ty, leaves) = (
+        T::data_type(),
+        columns
+            .into_iter()
+            .map(leaf)
+            .collect::<Result<_, DataError>>()?,
+    );
+    data::put_together(&ty, named::unflatten(&ty, leaves)?)
+}
+
+impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
+    /// [`to_columns`] without a copy, if the tensor is owned and dense.
+    ///
+    /// # Errors
+    ///
+    /// Those of `to_columns`.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let pairs = tensor![(1u8, 0.5f32), (2, 1.5)];
+    /// let address = pairs.fields().1.as_slice().as_ptr();
+    /// assert_eq!(pairs.into_dlpack_columns()?[1].1.data(), address.cast());
+    /// # Ok::<(), tensor::DataError>(())
+    /// ```
+    pub fn into_dlpack_columns(self) -> Result<Vec<(String, Managed)>, DataError> {
+        let dense = self.into_dense();
+        let (ty, _) = data::take_apart(&dense)?;
+        let sizes = dense.sizes().as_ref().into();
+        export(
+            &ty,
+            Node(Content::Array(
+                sizes,
+                dense.into_columns().into_iter().map(Cells::Owned).collect(),
+            )),
+        )
+    }
+}
+
+fn export(ty: &Type, node: Node<'_>) -> Result<Vec<(String, Managed)>, DataError> {
+    let column = |Leaf { name, sizes, cells }| (name, Managed::from_cells(sizes, cells));
+    Ok(named::flatten(ty, node)?.into_iter().map(column).collect())
+}

@@ -1,0 +1,274 @@
+//! Where a tensor's cells are, checked as far as DLPack allows.
+#![allow(unsafe_code)]
+
+use super::sys::{DLDataType, DLDevice, DLTensor};
+use crate::data::{Data, DataError, Sizes};
+use crate::scalar::{Scalar, ScalarType};
+use crate::shape::{self, Layout, Shape};
+use crate::storage::Storage;
+use crate::tensor::Tensor;
+use std::ops::Deref;
+use std::ptr;
+
+/// As many as any other format here has, and more than any library.
+const MAX_RANK: usize = 127;
+
+/// Our own copy of a `DLTensor`, since PyTorch changes the original when its tensor changes.
+///
+/// The count of the cells and their span in bytes each fit an `isize`. On the host, `data` is
+/// aligned and `byte_offset` is zero.
+#[derive(Clone, Debug)]
+pub(crate) struct Descriptor {
+    pub(crate) data: *mut u8,
+    pub(crate) byte_offset: u64,
+    pub(crate) device: DLDevice,
+    pub(crate) scalar: ScalarType,
+    pub(crate) sizes: Vec<usize>,
+    pub(crate) strides: Vec<isize>,
+}
+
+// SAFETY: it only says where memory is. Whoever follows `data` answers for that.
+unsafe impl Send for Descriptor {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Descriptor {}
+
+/// A `DLTensor` with the arrays that it points to.
+pub(crate) struct Loan {
+    tensor: DLTensor,
+    _axes: Vec<i64>,
+}
+
+impl Deref for Loan {
+    type Target = DLTensor;
+
+    fn deref(&self) -> &DLTensor {
+        &self.tensor
+    }
+}
+
+impl Descriptor {
+    /// The cells of a tensor, for as long as it keeps them.
+    pub(crate) fn of<T: Scalar, S: Shape, B: Storage, L: Layout>(
+        tensor: &Tensor<T, S, B, L>,
+    ) -> Self {
+        let mut descriptor = Self::dense(
+            tensor.pointers().cast(),
+            T::TYPE,
+            tensor.sizes().as_ref().into(),
+        );
+        if !tensor.is_dense() {
+            descriptor.set_strides(tensor.strides().as_ref());
+        }
+        descriptor
+    }
+
+    /// Row-major cells on the host. An empty tensor gets a null pointer, as TVM needs.
+    pub(crate) fn dense(data: *mut u8, scalar: ScalarType, sizes: Vec<usize>) -> Self {
+        let mut strides = vec![0; sizes.len()];
+        shape::dense_strides(&sizes, &mut strides);
+        let data = if sizes.contains(&0) {
+            ptr::null_mut()
+        } else {
+            data
+        };
+        Self {
+            data,
+            byte_offset: 0,
+            device: DLDevice::HOST,
+            scalar,
+            sizes,
+            strides,
+        }
+    }
+
+    /// An axis of length 1 keeps its row-major stride, since its own may be anything.
+    fn set_strides(&mut self, strides: &[isize]) {
+        for axis in (0..strides.len()).filter(|&axis| self.sizes[axis] > 1) {
+            self.strides[axis] = strides[axis];
+        }
+    }
+
+    /// Copies and checks a foreign tensor.
+    ///
+    /// # Safety
+    /// `shape` and `strides` are each null, or point to `ndim` integers.
+    pub(super) unsafe fn read(tensor: DLTensor) -> Result<Self, DataError> {
+        let scalar = scalar_type(tensor.dtype)?;
+        let Ok(rank @ ..=MAX_RANK) = usize::try_from(tensor.ndim) else {
+            return Err(DataError::unsupported(
+                format!("0 to {MAX_RANK} axes"),
+                tensor.ndim,
+            ));
+        };
+        // SAFETY: the caller's promise, once the pointer is known not to be null.
+        let array = |start: *mut i64| {
+            (0..rank).map(move |axis| unsafe { start.add(axis).read_unaligned() })
+        };
+        if tensor.shape.is_null() && rank > 0 {
+            return Err(DataError::invalid(
+                format!("the lengths of {rank} axes"),
+                "a null pointer",
+            ));
+        }
+        let lengths: Vec<_> = array(tensor.shape).collect();
+        let sizes: Option<Vec<_>> = lengths
+            .iter()
+            .map(|&len| usize::try_from(len).ok())
+            .collect();
+        let sizes = sizes
+            .filter(|sizes| shape::checked_count(sizes).is_some())
+            .ok_or_else(|| {
+                DataError::invalid(
+                    "lengths that are not negative, and whose product fits an isize",
+                    format!("{lengths:?}"),
+                )
+            })?;
+
+        let mut this = Self {
+            device: tensor.device,
+            ..Self::dense(tensor.data.cast(), scalar, sizes)
+        };
+        if this.len() == 0 {
+            return Ok(this);
+        }
+        if this.data.is_null() {
+            return Err(DataError::invalid(
+                format!("the cells of {}", this.type_text()),
+                "a null pointer",
+            ));
+        }
+        if !tensor.strides.is_null() {
+            // A stride that saturates fails the test of the span.
+            let narrow = |stride: i64| isize::try_from(stride).unwrap_or(isize::MAX);
+            this.set_strides(&array(tensor.strides).map(narrow).collect::<Vec<_>>());
+        }
+        this.place(tensor.byte_offset)?;
+        Ok(this)
+    }
+
+    /// Checks that the cells lie within the address space, and on the host that they are aligned.
+    fn place(&mut self, byte_offset: u64) -> Result<(), DataError> {
+        let size = self.scalar.size();
+        // The lengths add up to less than 2^63, so these sums stay below 2^126.
+        let reaches = self
+            .sizes
+            .iter()
+            .zip(&self.strides)
+            .map(|(&len, &stride)| (len as i128 - 1) * stride as i128);
+        let (low, high) = reaches.fold((0, 1), |(low, high), reach| {
+            (low + reach.min(0), high + reach.max(0))
+        });
+        let start = self.data.addr() as i128 + i128::from(byte_offset);
+        let fits = high - low <= (isize::MAX as usize / size) as i128
+            && start + low * size as i128 > 0
+            && start + high * size as i128 <= usize::MAX as i128;
+        if !fits {
+            let found = format!(
+                "an overflow in {} with strides {:?} and offset {byte_offset}",
+                self.type_text(),
+                self.strides
+            );
+            return Err(DataError::invalid(
+                "cells that fit the address space",
+                found,
+            ));
+        }
+        if !self.device.is_host() {
+            // There `data` may be a handle, to which nothing can be added.
+            self.byte_offset = byte_offset;
+            return Ok(());
+        }
+        self.data = self.data.wrapping_add(byte_offset as usize);
+        if !self.data.addr().is_multiple_of(size) {
+            let expected = format!("{} data aligned to {size} bytes", self.scalar);
+            return Err(DataError::invalid(
+                expected,
+                format!("the misaligned address {:p}", self.data),
+            ));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        shape::count(&self.sizes)
+    }
+
+    pub(crate) fn is_dense(&self) -> bool {
+        shape::is_dense(&self.sizes, &self.strides)
+    }
+
+    /// False only if no two cells are the same: each stride then passes all the smaller ones' reach.
+    pub(crate) fn may_overlap(&self) -> bool {
+        let axes = self
+            .strides
+            .iter()
+            .map(|stride| stride.unsigned_abs())
+            .zip(&self.sizes);
+        let mut axes: Vec<_> = axes
+            .filter(|&(_, &len)| len > 1 && self.len() > 0)
+            .collect();
+        axes.sort_unstable();
+        let reach = |reach: usize, (stride, len): (usize, &usize)| {
+            (stride > reach).then(|| reach + stride * (len - 1))
+        };
+        axes.into_iter().try_fold(0, reach).is_none()
+    }
+
+    pub(crate) fn type_text(&self) -> String {
+        format!("{}{}", Sizes(&self.sizes), self.scalar)
+    }
+
+    /// The shape, if the cells are of type `T` and the lengths fit `S`.
+    pub(crate) fn check<T: Scalar, S: Shape>(&self) -> Result<S, DataError> {
+        let mismatch = || DataError::mismatch(Tensor::<T, S>::data_type(), self.type_text());
+        match shape::fit(&self.sizes) {
+            _ if self.scalar != T::TYPE => Err(mismatch()),
+            Ok(shape) => Ok(shape),
+            Err(_) if S::with_sizes(&self.sizes).is_some() => {
+                Err(mismatch().note("axes of one name must be equally long"))
+            }
+            Err(_) => Err(mismatch()),
+        }
+    }
+
+    /// The strides are never null, which DLPack forbids from version 1.2 on.
+    pub(crate) fn as_dl_tensor(&self) -> Loan {
+        let sizes = self.sizes.iter().map(|&len| len as i64);
+        let mut axes: Vec<_> = sizes
+            .chain(self.strides.iter().map(|&stride| stride as i64))
+            .collect();
+        let tensor = DLTensor {
+            data: self.data.cast(),
+            device: self.device,
+            ndim: self.sizes.len() as i32,
+            dtype: self.scalar.into(),
+            shape: axes.as_mut_ptr(),
+            strides: axes.as_mut_ptr().wrapping_add(self.sizes.len()),
+            byte_offset: self.byte_offset,
+        };
+        Loan {
+            tensor,
+            _axes: axes,
+        }
+    }
+}
+
+fn scalar_type(dtype: DLDataType) -> Result<ScalarType, DataError> {
+    let DLDataType { code, bits, lanes } = dtype;
+    if lanes != 1 {
+        return Err(DataError::unsupported(
+            "cells of one lane",
+            format!("{lanes} lanes"),
+        ));
+    }
+    ScalarType::ALL
+        .into_iter()
+        .find(|&scalar| dtype == scalar.into())
+        .ok_or_else(|| {
+            let expected = "bool, an integer of 8 to 64 bits, f16, bf16, f32 or f64";
+            DataError::unsupported(
+                expected,
+                format!("DLPack's type code {code} with {bits} bits"),
+            )
+        })
+}
