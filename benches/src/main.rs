@@ -1,6 +1,7 @@
 //! Times `tensor` beside its peers: `cargo run --release -p benches [filter]`.
 
 mod copy;
+mod dlpack;
 mod elementwise;
 mod futhark;
 mod harness;
@@ -28,6 +29,7 @@ const TOPICS: &[fn(&mut Suite)] = &[
     training::rows,
     threads::rows,
     futhark::rows,
+    dlpack::rows,
 ];
 
 fn main() -> ExitCode {

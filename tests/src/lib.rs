@@ -19,6 +19,7 @@ pages! {
     readme: "README.md",
     derives: "docs/derives.md",
     arithmetic: "docs/arithmetic.md",
+    exchange: "docs/exchange.md",
     futhark_data: "docs/futhark-data.md",
     shapes: "docs/shapes.md",
 }
