@@ -31,6 +31,7 @@ pub fn derive_element(input: TokenStream) -> TokenStream {
 /// | `rename_all = "camelCase"` | the type | the case of its fields' or variants' names |
 /// | `crate = "path"` | the type | where to find the `tensor` crate |
 /// | `write_only` | the type | leaves out `FromData`, so that fields may be views and references |
+/// | `no_python` | the type | leaves out the pyo3 conversions of the feature `python`, for a type that has its own |
 #[proc_macro_derive(Data, attributes(tensor))]
 pub fn derive_data(input: TokenStream) -> TokenStream {
     derive::expand(Derive::Data, &parse_macro_input!(input)).into()

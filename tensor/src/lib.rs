@@ -8,6 +8,8 @@ mod kernels;
 pub mod math;
 mod ops;
 pub mod prelude;
+#[cfg(feature = "python")]
+pub mod python;
 mod scalar;
 pub mod shape;
 mod storage;

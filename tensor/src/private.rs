@@ -8,6 +8,21 @@ pub use crate::shape::rule::Rule;
 pub use crate::tensor::fields::{cast, pair, unpair};
 pub use crate::{__element_as_data as element_as_data, __element_from_data as element_from_data};
 
+pub use crate::__python_conversions as python_conversions;
+#[cfg(feature = "python")]
+pub use {
+    crate::python::{export::data_to_python, import::data_from_python},
+    pyo3,
+};
+
+/// Without pyo3 there is nothing to implement.
+#[cfg(not(feature = "python"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __python_conversions {
+    ($($ignored:tt)*) => {};
+}
+
 /// Asks more of a type only if `T` passed an earlier check, so that one mistake gives one error.
 ///
 /// Where the bound of an impl below fails, rustc takes the function of [`AlreadyRefused`].

@@ -21,5 +21,6 @@ pages! {
     arithmetic: "docs/arithmetic.md",
     exchange: "docs/exchange.md",
     futhark_data: "docs/futhark-data.md",
+    python: "docs/python.md",
     shapes: "docs/shapes.md",
 }

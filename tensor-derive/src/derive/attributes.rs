@@ -25,6 +25,7 @@ pub struct Options {
     pub crate_path: Option<Path>,
     /// The word itself, for errors to point at.
     pub write_only: Option<Path>,
+    pub no_python: Option<()>,
 }
 
 impl Options {
@@ -37,10 +38,12 @@ impl Options {
                 set_once(&mut options.crate_path, string(&meta)?.parse()?, &meta)
             } else if meta.path.is_ident("write_only") {
                 set_once(&mut options.write_only, meta.path.clone(), &meta)
+            } else if meta.path.is_ident("no_python") {
+                set_once(&mut options.no_python, (), &meta)
             } else {
                 Err(unknown(
                     &meta,
-                    "a type takes `rename_all`, `crate` and `write_only`",
+                    "a type takes `rename_all`, `crate`, `write_only` and `no_python`",
                 ))
             }
         });

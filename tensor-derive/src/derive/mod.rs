@@ -9,6 +9,7 @@ mod fields;
 mod generics;
 mod model;
 mod pairs;
+mod python;
 mod validate;
 mod variants;
 
@@ -40,8 +41,9 @@ pub fn expand(derive: Derive, item: &DeriveInput) -> TokenStream {
             fallback::expand(derive, &input)
         }
     };
+    let python = errors.0.is_empty().then(|| python::expand(&input));
     let errors = errors.0.into_iter().map(syn::Error::into_compile_error);
-    quote!(#(#errors)* #output)
+    quote!(#(#errors)* #output #python)
 }
 
 /// Gathers mistakes, so that one compilation reports them all.
