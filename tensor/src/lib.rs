@@ -1,6 +1,7 @@
 //! Tensors whose shapes are types.
 
 mod data;
+mod device;
 pub mod dlpack;
 mod element;
 pub mod futhark;
@@ -14,6 +15,8 @@ mod scalar;
 pub mod shape;
 mod storage;
 mod tensor;
+#[cfg(feature = "tvm")]
+pub mod tvm;
 
 #[doc(hidden)]
 #[path = "private.rs"]
@@ -21,6 +24,7 @@ pub mod __private;
 
 pub use data::{AnyArray, AnyRecord, AnySum, AnyTensor, Value};
 pub use data::{Data, DataError, DataErrorKind, FromData};
+pub use device::{CopySource, Device, DeviceError, DeviceErrorKind, DeviceTensor};
 pub use element::{Element, Leaves, Type};
 pub use half::{bf16, f16};
 pub use kernels::{Kernel, Lanes, Mask, SimdLevel};

@@ -18,6 +18,7 @@ macro_rules! pages {
 pages! {
     readme: "README.md",
     derives: "docs/derives.md",
+    devices: "docs/devices.md",
     arithmetic: "docs/arithmetic.md",
     exchange: "docs/exchange.md",
     futhark_data: "docs/futhark-data.md",

@@ -23,6 +23,7 @@
 mod columns;
 mod convert;
 mod descriptor;
+mod lease;
 mod managed;
 mod raw;
 pub mod sys;
@@ -30,4 +31,5 @@ pub mod sys;
 pub use columns::{from_columns, to_columns};
 #[allow(unused_imports, reason = "only some features name it")]
 pub(crate) use descriptor::Descriptor;
+pub(crate) use lease::{ALIGNMENT, Failure, Lease, Lend};
 pub use managed::Managed;

@@ -1,0 +1,62 @@
+use super::Device;
+use crate::data::DataError;
+use std::error::Error;
+use std::fmt::{self, Display};
+
+/// A device that cannot be used, or a tensor that does not fit.
+///
+/// ```
+/// use tensor::{Device, DeviceErrorKind, tensor};
+///
+/// let error = tensor![1.0f32].to_device(Device::cuda(999)).unwrap_err();
+/// assert_eq!(error.kind(), DeviceErrorKind::Unavailable);
+/// assert!(error.to_string().starts_with("cuda:999: "));
+/// ```
+#[derive(Clone, Debug)]
+pub struct DeviceError {
+    kind: DeviceErrorKind,
+    message: String,
+}
+
+/// The class of a [`DeviceError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DeviceErrorKind {
+    /// The feature, the driver or the device is missing.
+    Unavailable,
+    /// The tensor is too large for the device.
+    OutOfMemory,
+    /// A tensor has another type, shape, layout or device than is needed.
+    Mismatch,
+    /// The driver reported any other failure.
+    Driver,
+}
+
+impl DeviceError {
+    /// Its class.
+    pub fn kind(&self) -> DeviceErrorKind {
+        self.kind
+    }
+
+    pub(super) fn new(kind: DeviceErrorKind, device: Device, problem: impl Display) -> Self {
+        let message = format!("{device}: {problem}");
+        Self { kind, message }
+    }
+
+    pub(super) fn mismatch(problem: impl Display) -> Self {
+        let (kind, message) = (DeviceErrorKind::Mismatch, problem.to_string());
+        Self { kind, message }
+    }
+
+    pub(super) fn unexpected(expected: impl Display, found: impl Display) -> Self {
+        Self::mismatch(DataError::mismatch(expected, found))
+    }
+}
+
+impl Display for DeviceError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl Error for DeviceError {}
