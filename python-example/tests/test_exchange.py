@@ -184,7 +184,7 @@ def test_the_manual_quotes_the_example() -> None:
 
 
 def test_nested_data() -> None:
-    columns = {
+    columns: dict[str, Array] = {
         "layers.0": np.array([1, 2], np.int32),
         "layers.1": np.array([3, 4], np.int32),
         "kinds": np.array([0, 1], np.uint8),

@@ -126,7 +126,8 @@ fn check_ulps<T: Float>(
         let (exact, found) = (exact(cast(x)), cast::<T, f64>(found));
         let near: T = cast(exact.abs());
         let ulp = cast::<T, f64>(next(near)) - cast::<T, f64>(near);
-        let same = found == cast(cast::<f64, T>(exact)) || found.is_nan() && exact.is_nan();
+        let same =
+            found == cast::<T, f64>(cast::<f64, T>(exact)) || found.is_nan() && exact.is_nan();
         assert!(
             same || (found - exact).abs() <= limit * ulp,
             "at {x}: {found} for {exact}"

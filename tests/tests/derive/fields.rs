@@ -163,7 +163,10 @@ fn nest_feeds_an_array_field() {
 
 #[test]
 fn nest_takes_empty_rows_and_records() {
-    assert_eq!(Tensor::<u8, Shape![2, 0]>::zeros().nest().to_vec(), [[]; 2]);
+    assert_eq!(
+        Tensor::<u8, Shape![2, 0]>::zeros().nest().to_vec(),
+        [[0u8; 0]; 2]
+    );
     assert_eq!(bodies().nest().get([1]), [3, 4, 5].map(body));
 }
 
