@@ -101,9 +101,8 @@ impl Descriptor {
             ));
         };
         // SAFETY: the caller's promise, once the pointer is known not to be null.
-        let array = |start: *mut i64| {
-            (0..rank).map(move |axis| unsafe { start.add(axis).read_unaligned() })
-        };
+        let read = |start: *mut i64, axis| unsafe { start.add(axis).read_unaligned() };
+        let array = |start| (0..rank).map(move |axis| read(start, axis));
         if tensor.shape.is_null() && rank > 0 {
             return Err(DataError::invalid(
                 format!("the lengths of {rank} axes"),

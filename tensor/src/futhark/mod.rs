@@ -1,6 +1,7 @@
 //! Values in the text and binary data formats of the [Futhark](https://futhark-lang.org) language.
 //!
-//! Any [`Data`] can be written, and any [`FromData`] read. The bytes are those that a Futhark
+//! Any [`Data`](trait@crate::Data) can be written, and any [`FromData`](crate::FromData) read.
+//! The bytes are those that a Futhark
 //! program stores for the matching type: one array for each scalar in it, with the fields of a
 //! record and the constructors of a sum in Futhark's order, whatever their order in Rust.
 //!
