@@ -183,9 +183,10 @@ impl Managed {
         let from = &self.descriptor;
         let bytes = from.len().saturating_mul(from.scalar.size());
         // With a stride of zero, a few bytes can claim any size.
-        Vec::<u8>::new()
-            .try_reserve_exact(bytes)
-            .map_err(io::Error::from)?;
+        let mut probe = Vec::<u8>::new();
+        probe.try_reserve_exact(bytes).map_err(io::Error::from)?;
+        // The optimiser would take an allocation that is never used to have succeeded.
+        drop(std::hint::black_box(probe));
         let mut buffer = Buffer::zeroed(bytes);
         if bytes > 0 {
             let to = Descriptor::dense(buffer.as_mut_ptr(), from.scalar, from.sizes.clone());
