@@ -58,12 +58,10 @@ fn a_tensor_of_records_comes_back_whole_and_uncopied() {
             .all(|(_, column)| column.data().addr() % 64 == 0)
     );
 
-    // SAFETY: each export is ours, and nobody writes it.
     let through_c = |(name, column): (_, Managed)| {
-        (
-            name,
-            unsafe { Managed::from_raw(column.into_raw()) }.unwrap(),
-        )
+        // SAFETY: each export is ours, and nobody writes it.
+        let column = unsafe { Managed::from_raw(column.into_raw()) };
+        (name, column.unwrap())
     };
     let back: Tensor<Body, Shape![_], Shared> =
         dlpack::from_columns(columns.into_iter().rev().map(through_c)).unwrap();
