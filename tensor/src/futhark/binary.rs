@@ -69,7 +69,7 @@ fn write_piece(writer: &mut dyn Write, piece: &Piece, scalar: ScalarType) -> io:
 
 pub(super) struct Header {
     scalar: ScalarType,
-    sizes: Vec<usize>,
+    pub(super) sizes: Vec<usize>,
 }
 
 impl std::fmt::Display for Header {

@@ -15,6 +15,7 @@
 //!
 //! Sums are laid out as Futhark 0.25.33 and later do it. [`Options`] serves earlier
 //! versions. Readers take text, binary or a mix, and [`Reader`] streams arrays of unknown types.
+//! [`Server`] calls a compiled program with the same values.
 //!
 //! # Limits
 //!
@@ -51,6 +52,7 @@ mod leaf;
 mod options;
 mod reader;
 mod select;
+mod server;
 mod stream;
 mod syntax;
 mod text;
@@ -60,4 +62,6 @@ pub use functions::{
 };
 pub use options::Options;
 pub use reader::Reader;
+pub use server::{Arguments, Dialect, EntryPoint, Output, Remote, Server, ServerBuilder};
+pub use server::{ServerError, ServerErrorKind};
 pub use syntax::type_of;

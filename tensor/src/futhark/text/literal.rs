@@ -34,7 +34,7 @@ pub(super) enum Range {
     Any,
 }
 
-pub(super) fn scalar_named(name: &str) -> Option<ScalarType> {
+pub(in crate::futhark) fn scalar_named(name: &str) -> Option<ScalarType> {
     ScalarType::ALL
         .into_iter()
         .find(|&scalar| scalar != ScalarType::Bf16 && scalar.name() == name)

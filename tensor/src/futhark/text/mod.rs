@@ -10,4 +10,5 @@ mod write;
 
 pub(super) use array::read;
 pub(super) use lexer::{Lexer, Token};
+pub(super) use literal::scalar_named;
 pub(super) use write::write;

@@ -1,0 +1,219 @@
+use super::description::Catalogue;
+use super::error::{Result, ServerError, ServerErrorKind};
+use super::process::{Process, is_sendable};
+use super::session::{Session, private_folder};
+use super::{Dialect, EntryPoint, Server};
+use std::ffi::{OsStr, OsString};
+use std::fmt::Display;
+use std::path::{self, Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+/// How to start a [`Server`]. [`Server::builder`] and [`Server::source`] make one.
+///
+/// ```no_run
+/// use std::time::Duration;
+/// use tensor::futhark::Server;
+///
+/// let server = Server::source("dot.fut").backend("multicore").arg("--num-threads=2");
+/// let server = server.timeout(Duration::from_secs(10)).start()?;
+/// assert_eq!(server.call::<f32>("dot", ([1.0f32, 2.0], [3.0f32, 4.0]))?, 11.0);
+/// # Ok::<(), tensor::futhark::ServerError>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "nothing runs until `start`"]
+pub struct ServerBuilder {
+    path: PathBuf,
+    is_source: bool,
+    compiler: PathBuf,
+    backend: String,
+    arguments: Vec<OsString>,
+    environment: Vec<(OsString, OsString)>,
+    timeout: Option<Duration>,
+    dialect: Option<Dialect>,
+}
+
+fn cannot(what: impl Display, path: &Path, why: impl Display) -> ServerError {
+    ServerError::new(
+        ServerErrorKind::Start,
+        format!("cannot {what} {}: {why}", path.display()),
+    )
+}
+
+impl ServerBuilder {
+    pub(super) fn new(path: &Path, is_source: bool) -> Self {
+        Self {
+            path: path.into(),
+            is_source,
+            compiler: "futhark".into(),
+            backend: "c".into(),
+            arguments: Vec::new(),
+            environment: Vec::new(),
+            timeout: None,
+            dialect: None,
+        }
+    }
+
+    /// Adds an argument for the server, such as `--profile`.
+    pub fn arg(mut self, argument: impl AsRef<OsStr>) -> Self {
+        self.arguments.push(argument.as_ref().into());
+        self
+    }
+
+    /// Sets a variable in the environment of the server, and of the compiler.
+    pub fn env(mut self, key: impl AsRef<OsStr>, value: impl AsRef<OsStr>) -> Self {
+        self.environment
+            .push((key.as_ref().into(), value.as_ref().into()));
+        self
+    }
+
+    /// Limits the wait for any one reply. Futhark cannot be interrupted, so a server that passes
+    /// it is stopped. There is no limit at first.
+    pub fn timeout(self, limit: Duration) -> Self {
+        Self {
+            timeout: Some(limit),
+            ..self
+        }
+    }
+
+    /// States the dialect. Finding it out starts an older server twice, which is slow on a GPU.
+    pub fn dialect(self, dialect: Dialect) -> Self {
+        Self {
+            dialect: Some(dialect),
+            ..self
+        }
+    }
+
+    /// The back end that compiles a source file. It is `c` at first.
+    pub fn backend(self, backend: impl Into<String>) -> Self {
+        Self {
+            backend: backend.into(),
+            ..self
+        }
+    }
+
+    /// The compiler of a source file. It is `futhark` on the `PATH` at first.
+    pub fn compiler(self, compiler: impl Into<PathBuf>) -> Self {
+        Self {
+            compiler: compiler.into(),
+            ..self
+        }
+    }
+
+    /// Compiles the program if it is a source file, starts it, and asks what it offers.
+    ///
+    /// # Errors
+    ///
+    /// If the program or the compiler is missing or fails, or the program is no server.
+    pub fn start(self) -> Result<Server> {
+        let start = |why| cannot("start", &self.path, why);
+        let folder = private_folder()
+            .map_err(|why| cannot("make a folder in", &std::env::temp_dir(), why))?;
+        // An absolute path is never taken for an option, nor looked for on the `PATH`.
+        let mut program = path::absolute(&self.path).map_err(start)?;
+        if self.is_source {
+            program = self.compile(&program, folder.path())?;
+        }
+        let mut command = Command::new(program);
+        command
+            .args(&self.arguments)
+            .envs(self.environment.iter().cloned());
+        let folder_word = match folder.path().to_str().filter(|word| is_sendable(word)) {
+            Some(word) => word.to_owned(),
+            None => {
+                command.current_dir(folder.path());
+                ".".into()
+            }
+        };
+        let spawn = || Process::spawn(&mut command, self.timeout).map_err(start);
+        let (process, dialect, entry_points, catalogue) = self.connect(spawn)?;
+        let id = process.id();
+        let session = Session::new(process, folder, folder_word, dialect, catalogue);
+        Ok(Server {
+            session,
+            entry_points,
+            id,
+        })
+    }
+
+    fn compile(&self, source: &Path, folder: &Path) -> Result<PathBuf> {
+        let program = folder.join("server");
+        let mut command = Command::new(&self.compiler);
+        command
+            .args([&self.backend, "--server", "-o"])
+            .args([&program, source]);
+        let output = command
+            .envs(self.environment.iter().cloned())
+            .stdin(Stdio::null())
+            .output();
+        let output = output.map_err(|why| cannot("run the compiler", &self.compiler, why))?;
+        if !output.status.success() {
+            let said = [output.stderr, output.stdout].concat();
+            return Err(cannot(
+                "compile",
+                &self.path,
+                String::from_utf8_lossy(&said).trim(),
+            ));
+        }
+        Ok(program)
+    }
+
+    fn connect(
+        &self,
+        mut spawn: impl FnMut() -> Result<Process>,
+    ) -> Result<(Process, Dialect, Vec<EntryPoint>, Catalogue)> {
+        let no_server = |error: ServerError| {
+            let place = format!(
+                "cannot start {}, which must be compiled with `--server`",
+                self.path.display()
+            );
+            match error.kind() {
+                ServerErrorKind::TimedOut => error.within(place),
+                _ => error.within(place).with_kind(ServerErrorKind::Start),
+            }
+        };
+        // The command goes out before the greeting is read, so a program that is no server, and
+        // waits for its input, fails on it.
+        let mut process = spawn()?;
+        let names = process.ask(&["entry_points"]).map_err(no_server)?;
+
+        // Each of `output` and `outputs` makes the other dialect exit.
+        let dialect = match (self.dialect, names.first()) {
+            (Some(dialect), _) => dialect,
+            (None, None) => Dialect::Before0_26,
+            (None, Some(name)) => {
+                match process.ask(&["output", name]).map_err(|error| error.kind()) {
+                    Ok(_) => Dialect::From0_26,
+                    Err(ServerErrorKind::Failed) => Dialect::Before0_26,
+                    Err(_) => {
+                        process = spawn()?;
+                        Dialect::Before0_26
+                    }
+                }
+            }
+        };
+        let results = if dialect == Dialect::From0_26 {
+            "output"
+        } else {
+            "outputs"
+        };
+        let mut entry_point = |name: String| {
+            let (inputs, outputs) = (
+                process.ask(&["inputs", &name])?,
+                process.ask(&[results, &name])?,
+            );
+            Ok(EntryPoint {
+                name,
+                inputs,
+                outputs,
+            })
+        };
+        let entry_points = names
+            .into_iter()
+            .map(&mut entry_point)
+            .collect::<Result<_>>()
+            .map_err(no_server)?;
+        let catalogue = Catalogue::new(process.ask(&["types"]).map_err(no_server)?);
+        Ok((process, dialect, entry_points, catalogue))
+    }
+}

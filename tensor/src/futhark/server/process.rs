@@ -1,0 +1,278 @@
+//! The child process, and the framing of its commands and replies.
+
+use super::error::{Result, ServerError, ServerErrorKind};
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+const OK: &str = "%%% OK";
+const FAILURE: &str = "%%% FAILURE";
+/// The server exits on a line of more.
+const MAX_WORDS: usize = 999;
+/// A longer line of output is cut into pieces.
+const MAX_LINE: u64 = 1 << 20;
+/// The most that is kept of one reply.
+const MAX_REPLY: usize = 64 << 20;
+/// How much of the end of standard error is kept.
+const STDERR_TAIL: usize = 4096;
+/// Few enough commands without a reply that they cannot fill the pipe.
+const MAX_UNREAD: usize = 32;
+/// How long a server that is ending may take.
+const GRACE: Duration = Duration::from_secs(1);
+
+pub(super) struct Process {
+    child: Child,
+    stdin: Option<ChildStdin>,
+    lines: Receiver<String>,
+    stderr: Arc<Mutex<VecDeque<u8>>>,
+    stderr_reader: JoinHandle<()>,
+    timeout: Option<Duration>,
+    /// Replies that are due, and of no interest. The greeting is the first.
+    unread: usize,
+    /// Why it ended, which is the answer to every later command.
+    ended: Option<ServerError>,
+}
+
+impl Process {
+    pub(super) fn spawn(command: &mut Command, timeout: Option<Duration>) -> io::Result<Self> {
+        let command = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let mut child = command.spawn()?;
+        let pipes = child.stdout.take().zip(child.stderr.take());
+        let (stdout, errors) = pipes.expect("both are piped");
+        let ((sender, lines), stderr) = (mpsc::sync_channel(256), Arc::default());
+        thread::spawn(move || forward_lines(stdout, &sender));
+        let tail = Arc::clone(&stderr);
+        let stderr_reader = thread::spawn(move || keep_tail(errors, &tail));
+        let stdin = child.stdin.take();
+        Ok(Self {
+            child,
+            stdin,
+            lines,
+            stderr,
+            stderr_reader,
+            timeout,
+            unread: 1,
+            ended: None,
+        })
+    }
+
+    pub(super) fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    /// The lines of the reply to a command. A failure is an error of the kind `Failed`.
+    pub(super) fn ask(&mut self, words: &[&str]) -> Result<Vec<String>> {
+        self.send(words)?;
+        self.catch_up()?;
+        self.reply(words[0] == "call")
+    }
+
+    /// Sends a command without waiting for its reply.
+    pub(super) fn tell(&mut self, words: &[&str]) -> Result<()> {
+        self.send(words)?;
+        self.unread += 1;
+        if self.unread > MAX_UNREAD {
+            self.catch_up()
+        } else {
+            Ok(())
+        }
+    }
+
+    fn catch_up(&mut self) -> Result<()> {
+        while self.unread > 0 {
+            self.unread -= 1;
+            match self.reply(false) {
+                Err(error) if error.kind() != ServerErrorKind::Failed => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn send(&mut self, words: &[&str]) -> Result<()> {
+        if let Some(error) = &self.ended {
+            return Err(error.clone());
+        }
+        let line = command_line(words)?;
+        match self
+            .stdin
+            .as_mut()
+            .map(|stdin| stdin.write_all(line.as_bytes()))
+        {
+            Some(Ok(())) => Ok(()),
+            _ => Err(self.exited()),
+        }
+    }
+
+    /// During a call, what the program prints is its traces, which go to our standard error.
+    fn reply(&mut self, is_call: bool) -> Result<Vec<String>> {
+        let (start, mut lines, mut kept, mut failed) = (Instant::now(), Vec::new(), 0, false);
+        loop {
+            match self.next_line(start)? {
+                line if line == OK && failed => {
+                    return Err(ServerError::new(
+                        ServerErrorKind::Failed,
+                        lines.join("\n").trim(),
+                    ));
+                }
+                line if line == OK => return Ok(lines),
+                line if line == FAILURE => failed = true,
+                line if is_call && !failed && line.starts_with("runtime: ") => {}
+                line if is_call && !failed => _ = writeln!(io::stderr(), "{line}"),
+                line => {
+                    kept += line.len() + size_of::<String>();
+                    if kept > MAX_REPLY {
+                        let problem = format!("the server's reply passed {MAX_REPLY} bytes");
+                        return Err(self.stop(ServerErrorKind::Stopped, &problem, Duration::ZERO));
+                    }
+                    lines.push(line);
+                }
+            }
+        }
+    }
+
+    fn next_line(&mut self, start: Instant) -> Result<String> {
+        const POLL: Duration = Duration::from_millis(100);
+        let mut gone = false;
+        loop {
+            let left = self
+                .timeout
+                .map_or(POLL, |limit| limit.saturating_sub(start.elapsed()));
+            if left.is_zero() {
+                let problem = format!(
+                    "the server did not answer within {:?}",
+                    self.timeout.unwrap_or_default()
+                );
+                return Err(self.stop(ServerErrorKind::TimedOut, &problem, Duration::ZERO));
+            }
+            match self.lines.recv_timeout(left.min(POLL)) {
+                Ok(line) => return Ok(line),
+                // A child of the server's may hold the pipe open after the server has gone.
+                Err(RecvTimeoutError::Timeout) if !gone => gone = self.has_exited(),
+                Err(_) => return Err(self.exited()),
+            }
+        }
+    }
+
+    fn has_exited(&mut self) -> bool {
+        !matches!(self.child.try_wait(), Ok(None))
+    }
+
+    fn exited(&mut self) -> ServerError {
+        self.stop(ServerErrorKind::Stopped, "the server exited", GRACE)
+    }
+
+    /// Ends and reaps the process, and gives the error that every later command gets.
+    pub(super) fn stop(
+        &mut self,
+        kind: ServerErrorKind,
+        problem: &str,
+        grace: Duration,
+    ) -> ServerError {
+        if let Some(error) = &self.ended {
+            return error.clone();
+        }
+        // A server exits by itself at the end of its input.
+        self.stdin = None;
+        wait_for(grace, || self.has_exited());
+        _ = self.child.kill();
+        let status = self.child.wait().ok();
+        wait_for(GRACE, || self.stderr_reader.is_finished());
+
+        let mut message = problem.to_owned();
+        message.extend(status.map(|status| format!(" ({status})")));
+        let mut tail = self.stderr.lock().unwrap_or_else(PoisonError::into_inner);
+        let stderr = String::from_utf8_lossy(tail.make_contiguous());
+        if !stderr.trim().is_empty() {
+            message = format!("{message}: {}", stderr.trim());
+        }
+        self.ended
+            .insert(ServerError::new(kind, message).with_status(status))
+            .clone()
+    }
+
+    pub(super) fn close(&mut self) {
+        self.stop(ServerErrorKind::Stopped, "the server was dropped", GRACE);
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.close();
+    }
+}
+
+fn wait_for(limit: Duration, mut done: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !done() && start.elapsed() < limit {
+        thread::sleep(Duration::from_millis(1));
+    }
+}
+
+/// Whether `word` can be one word of a command. The protocol has quotes, but no escapes.
+pub(super) fn is_sendable(word: &str) -> bool {
+    !word.is_empty() && !word.contains(|c: char| c == '"' || c.is_control())
+}
+
+fn command_line(words: &[&str]) -> Result<String> {
+    if words.len() > MAX_WORDS {
+        return Err(ServerError::mismatch(
+            format!("a command of at most {MAX_WORDS} words"),
+            words.len(),
+        ));
+    }
+    let word = |word: &&str| match word {
+        _ if !is_sendable(word) => Err(ServerError::mismatch(
+            "a name without quotes or line breaks",
+            format!("{word:?}"),
+        )),
+        _ if word.contains(|c: char| c == ' ' || !c.is_ascii()) => Ok(format!("\"{word}\"")),
+        _ => Ok((*word).to_owned()),
+    };
+    Ok(words
+        .iter()
+        .map(word)
+        .collect::<Result<Vec<_>>>()?
+        .join(" ")
+        + "\n")
+}
+
+fn forward_lines(stdout: impl Read, lines: &SyncSender<String>) {
+    let (mut stdout, mut line) = (BufReader::new(stdout), Vec::new());
+    while let Ok(1..) = (&mut stdout).take(MAX_LINE).read_until(b'\n', &mut line) {
+        if lines
+            .send(String::from_utf8_lossy(line.trim_ascii_end()).into())
+            .is_err()
+        {
+            return;
+        }
+        line.clear();
+    }
+}
+
+/// Reads all of `stderr`, so that the server never waits on it.
+fn keep_tail(mut stderr: impl Read, tail: &Mutex<VecDeque<u8>>) {
+    struct Tail<'a>(&'a Mutex<VecDeque<u8>>);
+
+    impl Write for Tail<'_> {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            let mut tail = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            tail.extend(bytes);
+            let excess = tail.len().saturating_sub(STDERR_TAIL);
+            tail.drain(..excess);
+            Ok(bytes.len())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    _ = io::copy(&mut stderr, &mut Tail(tail));
+}
