@@ -4,7 +4,7 @@ use crate::harness::{Contender, Suite};
 use crate::inputs::vector;
 use crate::outcome::Outcome;
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use tensor::{futhark, prelude::*};
 
@@ -19,6 +19,23 @@ impl Outcome for Encoded {
     }
 }
 
+/// Compiles `source` in `folder`, and gives the program.
+pub fn compile(folder: &Path, source: &str, options: &[&str]) -> PathBuf {
+    let file = folder.join("program.fut");
+    fs::write(&file, source).unwrap();
+    let compiled = Command::new("futhark")
+        .arg("c")
+        .args(options)
+        .arg(&file)
+        .status();
+    assert!(
+        compiled
+            .expect("these rows need `futhark` on the PATH")
+            .success()
+    );
+    file.with_extension("")
+}
+
 pub fn rows(suite: &mut Suite) {
     text(suite);
     binary(suite);
@@ -31,20 +48,11 @@ fn text(suite: &mut Suite) {
     }
     let folder = tempfile::tempdir().unwrap();
     let file = |name| folder.path().join(name);
-    fs::write(file("echo.fut"), "entry main (x: []f32) = x").unwrap();
-    let compiled = Command::new("futhark")
-        .arg("c")
-        .arg(file("echo.fut"))
-        .status();
-    assert!(
-        compiled
-            .expect("these rows need `futhark` on the PATH")
-            .success()
-    );
+    let program = compile(folder.path(), "entry main (x: []f32) = x", &[]);
     let echo = |options: &[&str], input: &Path| {
         let input = File::open(input).unwrap();
         Encoded(
-            Command::new(file("echo"))
+            Command::new(&program)
                 .args(options)
                 .stdin(input)
                 .output()

@@ -13,6 +13,7 @@ mod outcome;
 mod python;
 mod records;
 mod reduce;
+mod server;
 mod threads;
 mod training;
 
@@ -29,6 +30,7 @@ const TOPICS: &[fn(&mut Suite)] = &[
     training::rows,
     threads::rows,
     futhark::rows,
+    server::rows,
     dlpack::rows,
 ];
 
