@@ -1,4 +1,33 @@
 //! Tensors whose shapes are types.
+//!
+//! A [`Tensor`] has an element type and a [`Shape!`](macro@Shape). Lengths are constants, or are
+//! known at run time and may have a name. A shape mistake is a compile error.
+//!
+//! ```
+//! use tensor::prelude::*;
+//!
+//! #[derive(Element, Clone, Copy)]
+//! struct Body {
+//!     position: [f32; 3],
+//!     mass: f32,
+//! }
+//!
+//! let bodies = Tensor::<Body, Shape![4]>::full(Body { position: [1.0, 2.0, 3.0], mass: 0.5 });
+//! let fields = bodies.fields(); // one contiguous column each, with no copy
+//! let moment: Tensor<f32, Shape![3]> = fields.mass.matmul(fields.position.unnest());
+//! assert_eq!(moment / fields.mass.sum(), tensor![1.0, 2.0, 3.0]);
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | make, reshape, cut and compute | [`Tensor`], [`reshape!`], [`slice!`], [`rearrange!`], [`Array`] |
+//! | write code that is generic over shapes | [`Dim`], [`mod@shape`] |
+//! | use your own types | [`derive@Element`], [`derive@Data`] |
+//! | fuse arithmetic | [`zip()`], [`math`], [`Kernel`] |
+//! | save and load, or call a Futhark program | [`futhark`] |
+//! | share memory with other libraries | [`dlpack`], [`DeviceTensor`] |
+//!
+//! The features `rayon`, `python`, `cuda` and `tvm` are all off by default.
 
 mod data;
 mod device;
