@@ -162,16 +162,14 @@ impl ServerBuilder {
         &self,
         mut spawn: impl FnMut() -> Result<Process>,
     ) -> Result<(Process, Dialect, Vec<EntryPoint>, Catalogue)> {
-        let no_server = |error: ServerError| {
-            let place = format!(
-                "cannot start {}, which must be compiled with `--server`",
-                self.path.display()
-            );
+        let failed = |error: ServerError, how: &str| {
+            let error = error.within(format!("cannot start {}{how}", self.path.display()));
             match error.kind() {
-                ServerErrorKind::TimedOut => error.within(place),
-                _ => error.within(place).with_kind(ServerErrorKind::Start),
+                ServerErrorKind::TimedOut => error,
+                _ => error.with_kind(ServerErrorKind::Start),
             }
         };
+        let no_server = |error| failed(error, ", which must be compiled with `--server`");
         // The command goes out before the greeting is read, so a program that is no server, and
         // waits for its input, fails on it.
         let mut process = spawn()?;
@@ -192,6 +190,8 @@ impl ServerBuilder {
                 }
             }
         };
+        let wrong_dialect =
+            |error| failed(error, &format!(" as a server of the dialect `{dialect:?}`"));
         let results = if dialect == Dialect::From0_26 {
             "output"
         } else {
@@ -212,8 +212,8 @@ impl ServerBuilder {
             .into_iter()
             .map(&mut entry_point)
             .collect::<Result<_>>()
-            .map_err(no_server)?;
-        let catalogue = Catalogue::new(process.ask(&["types"]).map_err(no_server)?);
+            .map_err(wrong_dialect)?;
+        let catalogue = Catalogue::new(process.ask(&["types"]).map_err(wrong_dialect)?);
         Ok((process, dialect, entry_points, catalogue))
     }
 }
