@@ -13,9 +13,9 @@ macro_rules! stored {
 /// Defines the types twice, since each derive has a path of its own through the format.
 macro_rules! with_both_derives {
     ($($(#[$attribute:meta])* $keyword:ident $name:ident $body:tt)* ; $($test:item)*) => {
-        mod element {
+        pub mod element {
             use super::*;
-            $(#[derive(Element, Clone, Copy, Debug, PartialEq)] $(#[$attribute])* $keyword $name $body)*
+            $(#[derive(Element, Clone, Copy, Debug, PartialEq)] $(#[$attribute])* pub $keyword $name $body)*
             $($test)*
         }
         mod data {
@@ -36,27 +36,27 @@ fn assert_stored_list<T: FromData + PartialEq + Debug, const N: usize>(
 }
 
 with_both_derives! {
-    struct Point { y: u16, x: f32 }
-    struct Keyed { v: [f32; 3], k: u8 }
-    struct Mixed { v: [u8; 3], s: Option<u64>, k: u32 }
+    struct Point { pub y: u16, pub x: f32 }
+    struct Keyed { pub v: [f32; 3], pub k: u8 }
+    struct Mixed { pub v: [u8; 3], pub s: Option<u64>, pub k: u32 }
     enum Figure { Rect(f32, u32), Circle(f32), None }
     enum Colour { Red, Green, Blue, #[tensor(rename = "Black")] Black }
     struct Scalars {
-        f_u64: u64, f_i8: i8, f_f16: f16, f_u8: u8, f_bool: bool, f_i64: i64,
-        f_f32: f32, f_u16: u16, f_i16: i16, f_f64: f64, f_u32: u32, f_i32: i32,
+        pub f_u64: u64, pub f_i8: i8, pub f_f16: f16, pub f_u8: u8, pub f_bool: bool, pub f_i64: i64,
+        pub f_f32: f32, pub f_u16: u16, pub f_i16: i16, pub f_f64: f64, pub f_u32: u32, pub f_i32: i32,
     }
-    struct Order { zeta: i32, alpha: f64, #[tensor(rename = "Mid")] mid: u8, _low: bool, a10: i16, a9: u64 }
-    struct Inner { k: i64, j: f64 }
-    struct Nested { pos: Point, id: u32, extra: (bool, Inner) }
+    struct Order { pub zeta: i32, pub alpha: f64, #[tensor(rename = "Mid")] pub mid: u8, pub _low: bool, pub a10: i16, pub a9: u64 }
+    struct Inner { pub k: i64, pub j: f64 }
+    struct Nested { pub pos: Point, pub id: u32, pub extra: (bool, Inner) }
     struct Numeric {
-        b: i8,
-        #[tensor(rename = "10")] ten: i16,
-        #[tensor(rename = "2")] two: i32,
-        #[tensor(rename = "A")] a: i64,
-        #[tensor(rename = "0")] zero: u8,
+        pub b: i8,
+        #[tensor(rename = "10")] pub ten: i16,
+        #[tensor(rename = "2")] pub two: i32,
+        #[tensor(rename = "A")] pub a: i64,
+        #[tensor(rename = "0")] pub zero: u8,
     }
-    struct Arrays { w: [[f32; 3]; 2], bias: [u8; 2], n: i64, none: [i32; 0] }
-    struct WithUnit { b: i32, a: () }
+    struct Arrays { pub w: [[f32; 3]; 2], pub bias: [u8; 2], pub n: i64, pub none: [i32; 0] }
+    struct WithUnit { pub b: i32, pub a: () }
     enum Payloads { B([i32; 2], i32), A([i32; 2]), C(i32, [u8; 3]) }
     enum Answer { No, Yes(f32) }
     enum Wrapper { Outer(Answer), Byte(u8, f32) }

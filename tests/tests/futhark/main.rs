@@ -10,6 +10,7 @@ mod memory;
 mod peer;
 mod random;
 mod round_trips;
+mod server_peer;
 mod streams;
 mod text;
 mod text_errors;
