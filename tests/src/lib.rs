@@ -22,6 +22,7 @@ pages! {
     arithmetic: "docs/arithmetic.md",
     exchange: "docs/exchange.md",
     futhark_data: "docs/futhark-data.md",
+    futhark_server: "docs/futhark-server.md",
     python: "docs/python.md",
     shapes: "docs/shapes.md",
 }
