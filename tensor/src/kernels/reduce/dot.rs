@@ -61,10 +61,10 @@ impl<T: Number> WithSimd for Short<'_, T> {
     fn with_simd<S: Simd>(self, simd: S) -> T::Wide {
         let Self(a, b) = self;
         if let (Some(a), Some(b)) = (cast_slice(a), cast_slice(b)) {
-            return cast(on_lanes::<f32, S>(simd, a, b));
+            return cast(in_stretches::<f32, S>(simd, a, b));
         }
         if let (Some(a), Some(b)) = (cast_slice(a), cast_slice(b)) {
-            return cast(on_lanes::<f64, S>(simd, a, b));
+            return cast(in_stretches::<f64, S>(simd, a, b));
         }
         let mut lanes = [T::Wide::ZERO; 32];
         for (a, b) in a.chunks(lanes.len()).zip(b.chunks(32)) {
@@ -74,6 +74,21 @@ impl<T: Number> WithSimd for Short<'_, T> {
         }
         lanes.into_iter().fold(Scalar::ZERO, Arithmetic::plus)
     }
+}
+
+/// Narrow levels have fewer accumulators, so they restart them sooner to stay as accurate.
+#[inline(always)]
+fn in_stretches<T: Native, S: Simd>(simd: S, a: &[T], b: &[T]) -> T {
+    // Sixty-four additions for each accumulator.
+    let stretch = 512 * S::F32_LANES;
+    if stretch >= STRETCH {
+        return on_lanes(simd, a, b);
+    }
+    let mut total = T::ZERO;
+    for (a, b) in a.chunks(stretch).zip(b.chunks(stretch)) {
+        total = T::plus(total, on_lanes(simd, a, b));
+    }
+    total
 }
 
 #[inline(always)]
