@@ -52,7 +52,7 @@ pub mod tvm;
 pub mod __private;
 
 pub use data::{AnyArray, AnyRecord, AnySum, AnyTensor, Value};
-pub use data::{Data, DataError, DataErrorKind, FromData};
+pub use data::{Data, DataError, DataErrorKind, Entry, FromData};
 pub use device::{CopySource, Device, DeviceError, DeviceErrorKind, DeviceTensor};
 pub use element::{Element, Leaves, Type};
 pub use half::{bf16, f16};

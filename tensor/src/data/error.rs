@@ -2,10 +2,12 @@ use std::error::Error;
 use std::fmt::{self, Display};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::slice;
 
 /// Why a value could not be read or written.
 ///
 /// The message gives the file, the path of the field, what was expected and what was found.
+/// An error may hold several [faults](Self::faults). The other methods then describe the first.
 ///
 /// ```
 /// use tensor::futhark;
@@ -51,7 +53,12 @@ pub(crate) struct Position {
 
 enum Cause {
     Io(io::Error),
-    Unexpected { expected: String, found: String },
+    Unexpected {
+        expected: String,
+        found: String,
+    },
+    /// At least two errors of one fault each.
+    Several(Vec<DataError>),
 }
 
 impl DataError {
@@ -68,45 +75,91 @@ impl DataError {
     /// The names and list positions that lead to the fault, such as `layers.0.weights`. It is
     /// empty for the value as a whole.
     pub fn path(&self) -> &str {
-        &self.0.path
+        &self.first().path
     }
 
     /// The number of bytes before the fault in the input.
     pub fn offset(&self) -> Option<u64> {
-        self.0.offset
+        self.first().offset
     }
 
     /// The line of the fault in text, counting from 1.
     pub fn line(&self) -> Option<u64> {
-        Some(self.0.position?.line)
+        Some(self.first().position?.line)
     }
 
     /// The column of the fault in text, counting characters from 1.
     pub fn column(&self) -> Option<u64> {
-        Some(self.0.position?.column)
+        Some(self.first().position?.column)
     }
 
     /// What should have been there, in the words of the message. An I/O error has none.
     pub fn expected(&self) -> Option<&str> {
-        match &self.0.cause {
+        match &self.first().cause {
             Cause::Unexpected { expected, .. } => Some(expected),
-            Cause::Io(_) => None,
+            _ => None,
         }
     }
 
     /// What was there, in the words of the message. An I/O error has none.
     pub fn found(&self) -> Option<&str> {
-        match &self.0.cause {
+        match &self.first().cause {
             Cause::Unexpected { found, .. } => Some(found),
-            Cause::Io(_) => None,
+            _ => None,
         }
     }
 
     /// The cause of an error of the kind [`Io`](DataErrorKind::Io). The message includes it.
     pub fn io_error(&self) -> Option<&io::Error> {
-        match &self.0.cause {
+        match &self.first().cause {
             Cause::Io(error) => Some(error),
-            Cause::Unexpected { .. } => None,
+            _ => None,
+        }
+    }
+
+    /// Each fault as an error of its own. There is at least one.
+    ///
+    /// Formats that name their arrays report all that are missing or mismatched together. The
+    /// message shows only the first ten.
+    ///
+    /// ```
+    /// use tensor::dlpack;
+    ///
+    /// let columns = dlpack::to_columns(&(1u8, 2u8))?;
+    /// let error = dlpack::from_columns::<(f32, u8, u8)>(columns).unwrap_err();
+    /// assert!(error.faults().map(|fault| fault.path()).eq(["0", "2"]));
+    /// # Ok::<(), tensor::DataError>(())
+    /// ```
+    pub fn faults(&self) -> impl ExactSizeIterator<Item = &Self> {
+        self.parts().iter()
+    }
+
+    fn parts(&self) -> &[Self] {
+        match &self.0.cause {
+            Cause::Several(faults) => faults,
+            _ => slice::from_ref(self),
+        }
+    }
+
+    fn first(&self) -> &Details {
+        &self.parts()[0].0
+    }
+
+    /// Changes the details of the error, and of each of its faults.
+    fn change(mut self, change: impl Fn(&mut Details)) -> Self {
+        change(&mut self.0);
+        if let Cause::Several(faults) = &mut self.0.cause {
+            faults.iter_mut().for_each(|fault| change(&mut fault.0));
+        }
+        self
+    }
+
+    /// Fails with all of `faults`, if there are any. Each must be a single one.
+    pub(crate) fn gather(mut faults: Vec<Self>) -> Result<(), Self> {
+        match faults.len() {
+            0 => Ok(()),
+            1 => Err(faults.remove(0)),
+            _ => Err(Self::new(faults[0].kind(), Cause::Several(faults))),
         }
     }
 
@@ -160,14 +213,13 @@ impl DataError {
     }
 
     /// Puts `outer` at the front of the path.
-    pub(crate) fn within(mut self, outer: impl Display) -> Self {
-        self.0.path = join(&outer.to_string(), &self.0.path);
-        self
+    pub(crate) fn within(self, outer: impl Display) -> Self {
+        let outer = outer.to_string();
+        self.change(|details| details.path = join(&outer, &details.path))
     }
 
-    pub(crate) fn in_file(mut self, file: &Path) -> Self {
-        self.0.file = Some(file.into());
-        self
+    pub(crate) fn in_file(self, file: &Path) -> Self {
+        self.change(|details| details.file = Some(file.into()))
     }
 }
 
@@ -197,26 +249,45 @@ impl From<io::Error> for DataError {
 
 impl Display for DataError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details {
-            file,
+        if let Some(file) = self.file() {
+            write!(f, "{}: ", file.display())?;
+        }
+        self.0.fmt(f)
+    }
+}
+
+/// The most faults that a message shows.
+pub(super) const SHOWN_FAULTS: usize = 10;
+
+fn write_faults(f: &mut fmt::Formatter<'_>, faults: &[DataError]) -> fmt::Result {
+    write!(f, "{} faults:", faults.len())?;
+    for fault in faults.iter().take(SHOWN_FAULTS) {
+        write!(f, "\n  {}", fault.0)?;
+    }
+    match faults.len().saturating_sub(SHOWN_FAULTS) {
+        0 => Ok(()),
+        more => write!(f, "\n  and {more} more"),
+    }
+}
+
+/// The message, without the file.
+impl Display for Details {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
             path,
             offset,
             position,
             cause,
             note,
             ..
-        } = &*self.0;
-        if let Some(file) = file {
-            write!(f, "{}: ", file.display())?;
-        }
-        if !path.is_empty() {
-            write!(f, "{path}: ")?;
-        }
+        } = self;
+        let colon = if path.is_empty() { "" } else { ": " };
         match cause {
-            Cause::Io(error) => write!(f, "{error}")?,
+            Cause::Io(error) => write!(f, "{path}{colon}{error}")?,
             Cause::Unexpected { expected, found } => {
-                write!(f, "expected {expected}, found {found}")?
+                write!(f, "{path}{colon}expected {expected}, found {found}")?
             }
+            Cause::Several(faults) => write_faults(f, faults)?,
         }
         if let Some(Position { line, column }) = position {
             write!(f, " at line {line}, column {column}")?;
@@ -230,7 +301,11 @@ impl Display for DataError {
 /// The message, since this is what `unwrap` and a failed `main` show.
 impl fmt::Debug for DataError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}({:?})", self.kind(), self.to_string())
+        match self.0.cause {
+            // Quoting would put the list on one line.
+            Cause::Several(_) => write!(f, "{:?}({self})", self.kind()),
+            _ => write!(f, "{:?}({:?})", self.kind(), self.to_string()),
+        }
     }
 }
 

@@ -97,7 +97,8 @@ impl Lengths {
         }
     }
 
-    fn bind(
+    /// Checks the lengths of the array at `path`, and keeps those that give a name its first.
+    pub(super) fn bind(
         &mut self,
         axes: &[Axis],
         sizes: &[usize],

@@ -1,8 +1,8 @@
 //! Records and other data, as one tensor for each scalar in them.
 
 use super::Managed;
-use crate::data::named::{self, Leaf};
-use crate::data::{self, Cells, Content, Data, DataError, FromData, Node, within};
+use crate::data::named::{self, Leaf, Rules};
+use crate::data::{self, Cells, Content, Data, DataError, Entry, FromData, Node, within};
 use crate::element::{Element, Type};
 use crate::shape::{Layout, Shape};
 use crate::storage::Storage;
@@ -46,19 +46,20 @@ pub fn to_columns<T: Data + ?Sized>(value: &T) -> Result<Vec<(String, Managed)>,
 pub fn from_columns<T: FromData>(
     columns: impl IntoIterator<Item = (String, Managed)>,
 ) -> Result<T, DataError> {
-    let leaf = |(name, managed): (String, Managed)| {
+    let (mut entries, mut arrays) = (Vec::new(), Vec::new());
+    for (name, managed) in columns {
         let sizes = managed.sizes().into();
         let cells = within(&name, || managed.into_cells())?;
-        Ok(Leaf { name, sizes, cells })
+        entries.push(Entry::new(name, Ok(cells.scalar()), sizes));
+        arrays.push(Some(cells));
+    }
+    let rules = Rules {
+        refuse_extras: true,
+        ..Rules::default()
     };
-    let (ty, leaves) = (
-        T::data_type(),
-        columns
-            .into_iter()
-            .map(leaf)
-            .collect::<Result<_, DataError>>()?,
-    );
-    data::put_together(&ty, named::unflatten(&ty, leaves)?)
+    let mut take = |index: usize, _| Ok(arrays[index].take().expect("each is read once"));
+    let ty = T::data_type();
+    data::put_together(&ty, named::unflatten(&ty, &entries, rules, &mut take)?)
 }
 
 impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
