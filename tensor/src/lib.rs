@@ -36,6 +36,8 @@ mod element;
 pub mod futhark;
 mod kernels;
 pub mod math;
+#[cfg(feature = "npy")]
+pub mod npy;
 mod ops;
 pub mod prelude;
 #[cfg(feature = "python")]

@@ -55,6 +55,15 @@ impl<T: Scalar> Buffer<T> {
         }
     }
 
+    /// Makes room for `more` values by doubling, but not past the `most` that it will ever hold.
+    #[cfg(feature = "npy")]
+    pub(crate) fn reserve_up_to(&mut self, more: usize, most: usize) {
+        if more > self.capacity - self.len {
+            let doubled = self.capacity.saturating_mul(2).min(most);
+            self.set_capacity(self.len.saturating_add(more).max(doubled));
+        }
+    }
+
     #[cold]
     fn set_capacity(&mut self, capacity: usize) {
         assert!(capacity >= self.len);

@@ -1,0 +1,285 @@
+//! Arrays as the members of a zip archive.
+
+use super::decode::Pending;
+use super::encode::Encoded;
+use super::header::{Header, MAGIC, other_format, up_to};
+use super::{dtype, items};
+use crate::data::named::{self, Rules};
+use crate::data::{Cells, DataError, Entry, Node, within};
+use crate::element::{Kind, Type};
+use std::collections::{BTreeSet, HashSet};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use zip::result::ZipError;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, System, ZipArchive, ZipWriter};
+
+const EXTENSION: &str = ".npy";
+/// NumPy calls the arrays that it is given without names `arr_0`, `arr_1` and so on.
+const UNNAMED: &str = "arr_";
+
+pub(super) trait Source: Read + Seek {}
+
+impl<T: Read + Seek> Source for T {}
+
+pub(super) struct Archive<'r> {
+    zip: ZipArchive<&'r mut dyn Source>,
+    members: Vec<Member>,
+}
+
+struct Member {
+    index: usize,
+    /// Without the extension.
+    name: String,
+    has_extension: bool,
+    /// An error matters only if the member is needed.
+    header: Result<Header, DataError>,
+}
+
+impl Member {
+    fn entries(&self) -> Vec<Entry> {
+        match &self.header {
+            Ok(header) => header.entries(&self.name),
+            Err(_) => vec![Entry::new(
+                self.name.clone(),
+                Err("(not an array)".into()),
+                Vec::new(),
+            )],
+        }
+    }
+}
+
+impl<'r> Archive<'r> {
+    /// Reads the directory, and the header of each member.
+    pub(super) fn open(source: &'r mut dyn Source) -> Result<Self, DataError> {
+        let mut zip = directory(source)?;
+        let mut members = Vec::new();
+        for index in 0..zip.len() {
+            let name = zip
+                .name_for_index(index)
+                .unwrap_or(Err(ZipError::FileNotFound));
+            let name = name.map_err(from_zip)?.into_owned();
+            if name.ends_with('/') {
+                continue;
+            }
+            let header = zip.by_index(index).map_err(from_zip).and_then(|mut file| {
+                let stated = file.size();
+                if file.compression() == CompressionMethod::Stored
+                    && file.compressed_size() != stated
+                {
+                    let expected = format!("the {stated} bytes that the archive states");
+                    return Err(DataError::invalid(expected, file.compressed_size()));
+                }
+                let header = Header::read(&mut file, Some(stated)).map_err(blame_archive)?;
+                if header.is_structured() {
+                    dtype::check_name(&name)?;
+                }
+                Ok(header)
+            });
+            let stem = name.strip_suffix(EXTENSION);
+            members.push(Member {
+                index,
+                name: stem.unwrap_or(&name).into(),
+                has_extension: stem.is_some(),
+                header,
+            });
+        }
+        Ok(Self { zip, members })
+    }
+
+    pub(super) fn list(self) -> Result<Vec<Entry>, DataError> {
+        let mut entries = Vec::new();
+        for member in self.members {
+            entries.extend(member.entries());
+            if member.has_extension {
+                within(&member.name, || member.header)?;
+            }
+        }
+        Ok(entries)
+    }
+
+    /// A node of the type `ty`.
+    pub(super) fn decode(mut self, ty: &Type) -> Result<Node<'static>, DataError> {
+        self.name_the_unnamed(ty);
+        let Self { mut zip, members } = self;
+        let (mut entries, mut places) = (Vec::new(), Vec::new());
+        for (at, member) in members.iter().enumerate() {
+            for (column, entry) in member.entries().into_iter().enumerate() {
+                entries.push(entry);
+                places.push((at, column));
+            }
+        }
+        let mut pending = Vec::from_iter(members.iter().map(|_| Pending::default()));
+        let mut read = |position: usize, _| {
+            let (at, column) = places[position];
+            pending[at].take(column, || read_member(&mut zip, &members[at]))
+        };
+        let result = named::unflatten(ty, &entries, Rules::default(), &mut read);
+        result.map_err(|error| cause(&error, members).unwrap_or(error))
+    }
+
+    /// Renames `arr_0` and its like, if `ty` has no names of its own for them.
+    fn name_the_unnamed(&mut self, ty: &Type) {
+        let taken: HashSet<_> = self.members.iter().map(|one| one.name.clone()).collect();
+        for member in &mut self.members {
+            let name = match (&ty.0, member.name.strip_prefix(UNNAMED)) {
+                (Kind::Array(..) | Kind::AnyArray | Kind::Sum(_), Some("0")) => "",
+                (Kind::List(..), Some(number)) if number.parse::<usize>().is_ok() => number,
+                (Kind::Record(_), Some(number))
+                    if number.parse::<usize>().is_ok() && ty.names().contains(&number) =>
+                {
+                    number
+                }
+                _ => continue,
+            };
+            if !taken.contains(name) {
+                member.name = name.into();
+            }
+        }
+    }
+}
+
+/// The directory of an archive that fills `source`, and whose members share no name or bytes.
+fn directory(source: &mut dyn Source) -> Result<ZipArchive<&mut dyn Source>, DataError> {
+    /// The record that ends an archive has this many bytes, before a comment.
+    const END_RECORD: usize = 22;
+    let first = up_to(MAGIC.len(), source)?;
+    if !first.starts_with(b"PK") {
+        return Err(other_format("a zip archive", &first));
+    }
+    let comment = ZipArchive::new(&mut *source)
+        .map_err(from_zip)?
+        .comment()
+        .len();
+    source.seek(SeekFrom::End(-((END_RECORD + comment) as i64)))?;
+    if up_to(4, source)? != b"PK\x05\x06" {
+        return Err(DataError::invalid(
+            "the end of the data",
+            "more after the archive",
+        ));
+    }
+    let mut zip = ZipArchive::new(source).map_err(from_zip)?;
+    if zip.has_duplicate_names() {
+        return Err(DataError::invalid("one member of each name", "two of one"));
+    }
+    // This also shows that the bytes of each member are inside the file.
+    if zip.has_overlapping_entries().map_err(from_zip)? {
+        return Err(DataError::invalid(
+            "members with bytes of their own",
+            "some that overlap",
+        ));
+    }
+    Ok(zip)
+}
+
+fn read_member(
+    zip: &mut ZipArchive<&mut dyn Source>,
+    member: &Member,
+) -> Result<Vec<Option<Cells<'static>>>, DataError> {
+    let Ok(header) = &member.header else {
+        unreachable!("a member without a header has no scalar type, so it is never read")
+    };
+    let mut file = zip.by_index(member.index).map_err(from_zip)?;
+    let present = file.compression() == CompressionMethod::Stored;
+    up_to(header.start as usize, &mut file)
+        .and_then(|_| items::read(header, &mut file, present))
+        .map_err(blame_archive)
+}
+
+/// Why a member has no header, if that is behind one of the faults in `error`.
+fn cause(error: &DataError, members: Vec<Member>) -> Option<DataError> {
+    let paths: BTreeSet<_> = error.faults().map(DataError::path).collect();
+    let blamed = |name: &str| {
+        let prefix = format!("{name}.");
+        let next = paths.range(&*prefix..).next();
+        name.is_empty()
+            || paths.contains(name)
+            || next.is_some_and(|path| path.starts_with(&prefix))
+    };
+    let mut members = members.into_iter().filter(|one| blamed(&one.name));
+    members.find_map(|one| Some(one.header.err()?.within(one.name)))
+}
+
+fn from_zip(error: ZipError) -> DataError {
+    match error {
+        ZipError::Io(error) => blame_archive(error.into()),
+        ZipError::InvalidArchive(why) => {
+            DataError::invalid("a whole zip archive", "a damaged or cut one").note(why)
+        }
+        other => DataError::unsupported(
+            "a member that is stored or deflated, with no password",
+            "another kind",
+        )
+        .note(other),
+    }
+}
+
+/// A bad checksum or stream arrives as an I/O error, though not as one from the system.
+fn blame_archive(error: DataError) -> DataError {
+    match error.io_error() {
+        Some(cause) if cause.raw_os_error().is_none() => {
+            DataError::invalid("the bytes that the archive states", "others").note(cause)
+        }
+        _ => error,
+    }
+}
+
+/// The name of the member that holds the array called `name`.
+pub(super) fn file_name(name: &str) -> Result<String, DataError> {
+    /// A member's whole header must fit in 64 KiB.
+    const MAX_NAME: usize = 65_000;
+    if name.is_empty() {
+        Ok(format!("{UNNAMED}0{EXTENSION}"))
+    } else if name.len() > MAX_NAME {
+        Err(DataError::unsupported(
+            format!("a name of at most {MAX_NAME} bytes"),
+            name.len(),
+        ))
+    } else if name.contains('\0') {
+        let error = DataError::unsupported("a name without a NUL", format!("{name:?}"));
+        Err(error.note("Python would cut it there"))
+    } else {
+        Ok(format!("{name}{EXTENSION}"))
+    }
+}
+
+pub(super) fn write(
+    members: &[(String, Encoded)],
+    method: CompressionMethod,
+    writer: &mut dyn Write,
+) -> Result<(), DataError> {
+    /// Sizes take 64 bits well before they must, since deflating can make data longer.
+    const LARGE: usize = i32::MAX as usize;
+    // These options have a fixed date.
+    let options = SimpleFileOptions::DEFAULT
+        .system(System::Unix)
+        .compression_method(method);
+    let from_zip = |error| match error {
+        ZipError::Io(error) => error.into(),
+        other => DataError::unsupported("members that an archive can hold", other),
+    };
+    let mut zip = ZipWriter::new_stream(UntilFailure(Some(writer)));
+    for (name, array) in members {
+        let options = options.large_file(array.len() > LARGE);
+        zip.start_file(name, options).map_err(from_zip)?;
+        array.write(&mut zip)?;
+    }
+    zip.finish().map(drop).map_err(from_zip)
+}
+
+/// Discards what follows a failure. A dropped `ZipWriter` tries to finish, and prints any error.
+struct UntilFailure<'w>(Option<&'w mut dyn Write>);
+
+impl Write for UntilFailure<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if let Some(writer) = self.0.take() {
+            writer.write_all(bytes)?;
+            self.0 = Some(writer);
+        }
+        Ok(bytes.len())
+    }
+
+    /// Whoever owns the writer flushes it.
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,69 @@
+//! Moves bytes between the order of a file and that of a column.
+#![allow(unsafe_code)]
+
+use crate::kernels::{copy, walk::Walk};
+use crate::storage::Buffer;
+
+/// Copies the first `run` bytes of each step of `from` to the start of each step of `to`.
+pub(super) fn copy_runs(
+    run: usize,
+    (to, to_step): (&mut [u8], usize),
+    (from, from_step): (&[u8], usize),
+) {
+    let steps = to.chunks_mut(to_step).zip(from.chunks(from_step));
+    // A constant length makes each copy a move or two, and not a call.
+    macro_rules! by_length {
+        ($($len:literal)*) => {
+            match run {
+                $($len => steps.for_each(|(to, from)| to[..$len].copy_from_slice(&from[..$len])),)*
+                _ => steps.for_each(|(to, from)| to[..run].copy_from_slice(&from[..run])),
+            }
+        };
+    }
+    by_length!(1 2 3 4 8 12 16 24);
+}
+
+/// Reverses each scalar of `size` bytes.
+pub(super) fn swap_bytes(bytes: &mut [u8], size: usize) {
+    macro_rules! swap {
+        ($integer:ty) => {
+            for scalar in bytes.as_chunks_mut().0 {
+                *scalar = <$integer>::from_le_bytes(*scalar).to_be_bytes();
+            }
+        };
+    }
+    match size {
+        2 => swap!(u16),
+        4 => swap!(u32),
+        8 => swap!(u64),
+        _ => {}
+    }
+}
+
+/// Puts the cells of an array of `shape` from column-major order into row-major order.
+pub(super) fn to_row_major(mut bytes: Buffer<u8>, shape: &[usize]) -> Buffer<u8> {
+    /// The kernel walks eight axes, and one stands for all those that a later pass moves.
+    const AT_ONCE: usize = 7;
+    let mut sizes: Vec<_> = shape.iter().copied().filter(|&size| size != 1).collect();
+    while sizes.len() > 1 && !bytes.is_empty() {
+        let moved = sizes.split_off(sizes.len().saturating_sub(AT_ONCE));
+        bytes = reverse_axes(&bytes, &[&[sizes.iter().product()], &moved[..]].concat());
+    }
+    bytes
+}
+
+/// One pass of [`to_row_major`], over cells that are as wide as `sizes` leaves them.
+fn reverse_axes(from: &[u8], sizes: &[usize]) -> Buffer<u8> {
+    let count = (sizes.iter()).fold(1, |count: usize, &size| count.saturating_mul(size));
+    assert!(from.len() >= count && from.len().is_multiple_of(count));
+    let stride = |faster: &[usize]| faster.iter().product::<usize>() as isize;
+    let (row_major, column_major): (Vec<_>, Vec<_>) = (0..sizes.len())
+        .map(|axis| (stride(&sizes[axis + 1..]), stride(&sizes[..axis])))
+        .unzip();
+    let walk = Walk::new(sizes, [&row_major, &column_major]);
+    let mut to = Buffer::zeroed(from.len());
+    // SAFETY: either set of strides reaches each of `count` cells once, and those are the bytes
+    // of `from` and of the new buffer.
+    unsafe { copy::copy(walk, 1, from.len() / count, to.as_mut_ptr(), from.as_ptr()) };
+    to
+}

@@ -1,0 +1,95 @@
+//! The most memory that reading and writing hold at once.
+#![allow(unsafe_code)]
+
+use crate::types::OnlyX;
+use crate::{archive, array};
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use tensor::{AnyTensor, Value, npy, npy::npz};
+
+struct Counting;
+
+thread_local! {
+    static HELD: Cell<isize> = const { Cell::new(0) };
+    static PEAK: Cell<isize> = const { Cell::new(0) };
+}
+
+fn count(change: isize) {
+    HELD.set(HELD.get().saturating_add(change));
+    PEAK.set(PEAK.get().max(HELD.get()));
+}
+
+// SAFETY: every request goes to the system's allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        count(layout.size() as isize);
+        // SAFETY: the caller's promise.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        count(size as isize - layout.size() as isize);
+        // SAFETY: the caller's promise.
+        unsafe { System.realloc(pointer, layout, size) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        count(-(layout.size() as isize));
+        // SAFETY: the caller's promise.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+/// Room for buffers and descriptions.
+const SLACK: usize = 400_000;
+const LARGE: usize = 4_500_000;
+
+fn peak<T>(f: impl FnOnce() -> T) -> usize {
+    HELD.set(0);
+    PEAK.set(0);
+    f();
+    PEAK.get() as usize
+}
+
+#[test]
+fn loading_holds_the_data_once_and_saving_not_at_all() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let large = AnyTensor::from_vec(&[LARGE], vec![1u8; LARGE]).unwrap();
+    let once = LARGE..LARGE + SLACK;
+
+    assert!(peak(|| npy::save(&file, &large).unwrap()) < SLACK);
+    assert!(peak(|| npy::list(&file).unwrap()) < SLACK);
+    assert!(once.contains(&peak(|| npy::load::<AnyTensor>(&file).unwrap())));
+    for save in [npz::save, npz::save_compressed] {
+        assert!(peak(|| save(&file, &large).unwrap()) < 2 * SLACK);
+        assert!(peak(|| npz::list(&file).unwrap()) < SLACK);
+        assert!(once.contains(&peak(|| npz::load::<AnyTensor>(&file).unwrap())));
+    }
+
+    let records = array("[('a', '<f8'), ('b', '<u2')]", "(450000,)", &vec![0; LARGE]);
+    assert!(once.contains(&peak(|| npy::from_slice::<Value>(&records).unwrap())));
+}
+
+#[test]
+fn a_lying_header_reserves_nothing() {
+    const CLAIMED: usize = 2_000_000_000;
+    let many = format!("({CLAIMED},)");
+    for bytes in [
+        array("'|u1'", &many, &[1, 2, 3]),
+        array(&format!("[('a', '|u1', {many})]"), "()", &[1, 2, 3]),
+    ] {
+        let refused = || npy::from_slice::<Value>(&bytes).unwrap_err();
+        assert!(peak(refused) < SLACK);
+        assert_eq!(refused().found(), Some("only 3"));
+
+        // The archive tells the same lie as the header.
+        for deflated in [false, true] {
+            let bytes = archive(&bytes, deflated, bytes.len() - 3 + CLAIMED);
+            assert!(peak(|| npz::from_slice::<Value>(&bytes).unwrap_err()) < SLACK);
+            assert!(peak(|| npz::from_slice::<OnlyX>(&bytes).unwrap_err()) < SLACK);
+        }
+    }
+}
