@@ -34,6 +34,7 @@ mod device;
 pub mod dlpack;
 mod element;
 pub mod futhark;
+mod interop;
 mod kernels;
 pub mod math;
 #[cfg(feature = "npy")]
@@ -42,6 +43,8 @@ mod ops;
 pub mod prelude;
 #[cfg(feature = "python")]
 pub mod python;
+#[cfg(feature = "safetensors")]
+pub mod safetensors;
 mod scalar;
 pub mod shape;
 mod storage;

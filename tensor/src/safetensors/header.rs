@@ -1,0 +1,242 @@
+//! The start of a file: a length of eight bytes, then JSON that places each tensor.
+//!
+//! The `safetensors` crate's own header keeps one of two tensors of the same name, and refuses a
+//! whole file for one type that it does not know, so the JSON is read here.
+
+use crate::data::{DataError, Entry, Sizes};
+use crate::scalar::ScalarType;
+use crate::shape;
+use serde::de::{self, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+use std::collections::{BTreeMap, HashSet};
+use std::fmt;
+use std::io::{Read, Seek, SeekFrom};
+
+/// The bytes of the header's length.
+pub(super) const PREFIX: u64 = 8;
+/// The limit of the format's other readers.
+const MAX_HEADER: u64 = 100_000_000;
+const MAX_RANK: usize = 127;
+pub(super) const METADATA: &str = "__metadata__";
+
+/// In the order that Python's writer puts tensors in. Wide types come first, so all are aligned.
+pub(super) const DTYPES: [(ScalarType, &str); 13] = [
+    (ScalarType::U64, "U64"),
+    (ScalarType::I64, "I64"),
+    (ScalarType::F64, "F64"),
+    (ScalarType::F32, "F32"),
+    (ScalarType::U32, "U32"),
+    (ScalarType::I32, "I32"),
+    (ScalarType::Bf16, "BF16"),
+    (ScalarType::F16, "F16"),
+    (ScalarType::U16, "U16"),
+    (ScalarType::I16, "I16"),
+    (ScalarType::I8, "I8"),
+    (ScalarType::U8, "U8"),
+    (ScalarType::Bool, "BOOL"),
+];
+
+/// What the JSON says of one tensor. Offsets count from the end of the header.
+#[derive(Deserialize, Serialize)]
+#[serde(expecting = "an object with `dtype`, `shape` and `data_offsets`")]
+pub(super) struct Info {
+    pub(super) dtype: String,
+    pub(super) shape: Vec<usize>,
+    pub(super) data_offsets: [u64; 2],
+}
+
+/// A header whose tensors fill the rest of the file exactly.
+pub(super) struct Header {
+    pub(super) entries: Vec<Entry>,
+    /// Where the bytes of each entry start in the file.
+    pub(super) starts: Vec<u64>,
+    pub(super) metadata: BTreeMap<String, String>,
+}
+
+impl Header {
+    pub(super) fn read(source: &mut (impl Read + Seek + ?Sized)) -> Result<Self, DataError> {
+        let len = source.seek(SeekFrom::End(0))?;
+        source.rewind()?;
+        let text = text(source, len)?;
+        let Json {
+            tensors, metadata, ..
+        } = Json::parse(&text)?;
+
+        let mut seen = HashSet::new();
+        if let Some((name, _)) = tensors.iter().find(|(name, _)| !seen.insert(name)) {
+            return Err(DataError::invalid("one tensor of this name", "two").within(name));
+        }
+        let (mut entries, mut spans) = (Vec::new(), Vec::new());
+        for (name, info) in tensors {
+            spans.push(info.data_offsets);
+            let scalar = info.check().map_err(|error| error.within(&name))?;
+            entries.push(Entry::new(name, scalar.ok_or(info.dtype), info.shape));
+        }
+        let data = PREFIX + text.len() as u64;
+        check_spans(&entries, &spans, data, len - data)?;
+        Ok(Self {
+            entries,
+            starts: spans.iter().map(|[start, _]| data + start).collect(),
+            metadata: metadata.unwrap_or_default(),
+        })
+    }
+}
+
+pub(super) fn check_header_len(len: u64) -> Result<(), DataError> {
+    if len > MAX_HEADER {
+        let expected = format!("a header of at most {MAX_HEADER} bytes");
+        return Err(DataError::unsupported(expected, len));
+    }
+    Ok(())
+}
+
+pub(super) fn check_rank(sizes: &[usize]) -> Result<(), DataError> {
+    if sizes.len() > MAX_RANK {
+        let expected = format!("at most {MAX_RANK} axes");
+        return Err(DataError::unsupported(expected, sizes.len()));
+    }
+    Ok(())
+}
+
+/// The JSON of a file of `len` bytes.
+fn text(source: &mut (impl Read + ?Sized), len: u64) -> Result<Vec<u8>, DataError> {
+    let cut = |offset, expected: String, left| {
+        DataError::malformed(offset, expected, format!("only {left}"))
+    };
+    let Some(left) = len.checked_sub(PREFIX) else {
+        return Err(cut(0, format!("{PREFIX} bytes of a header's length"), len));
+    };
+    let mut prefix = [0; PREFIX as usize];
+    source.read_exact(&mut prefix)?;
+    let stated = u64::from_le_bytes(prefix);
+    if stated > left {
+        let error = cut(PREFIX, format!("{stated} bytes of header"), left);
+        return Err(error.note(match &prefix {
+            b"version " => "this is a Git LFS pointer: `git lfs pull` fetches the file",
+            [b'P', b'K', 3, 4, ..] => "this is a zip archive, such as a PyTorch checkpoint",
+            _ if stated > MAX_HEADER => "this is not a safetensors file",
+            _ => "the file is cut short",
+        }));
+    }
+    check_header_len(stated)?;
+    let mut text = vec![0; stated as usize];
+    source.read_exact(&mut text)?;
+    Ok(text)
+}
+
+impl Info {
+    /// The scalar type, if it is one of ours. Tensors of other types are never read.
+    fn check(&self) -> Result<Option<ScalarType>, DataError> {
+        check_rank(&self.shape)?;
+        let [start, end] = self.data_offsets;
+        let found = end.checked_sub(start).ok_or_else(|| {
+            DataError::invalid("offsets in order", format!("{:?}", self.data_offsets))
+        })?;
+        let Some(&(scalar, _)) = DTYPES.iter().find(|(_, name)| *name == self.dtype) else {
+            return Ok(None);
+        };
+        let ty = || format!("{}{scalar}", Sizes(&self.shape));
+        let len = shape::checked_count(&self.shape)
+            .and_then(|count| count.checked_mul(scalar.size()))
+            .ok_or_else(|| DataError::invalid("a tensor that fits in memory", ty()))?;
+        if len as u64 != found {
+            let expected = format!("{len} bytes of {}", ty());
+            return Err(DataError::invalid(
+                expected,
+                format!("offsets {found} apart"),
+            ));
+        }
+        Ok(Some(scalar))
+    }
+}
+
+/// The spans must cover the `len` bytes from `data` on, so no file can claim more than it holds.
+fn check_spans(
+    entries: &[Entry],
+    spans: &[[u64; 2]],
+    data: u64,
+    len: u64,
+) -> Result<(), DataError> {
+    let mut order: Vec<_> = spans.iter().zip(entries).collect();
+    order.sort_by_key(|&(span, _)| span);
+    let mut at = 0;
+    for (&[start, end], entry) in order {
+        let fault = if start != at {
+            DataError::invalid(format!("the offset {at}"), start)
+                .note("tensors must neither overlap nor leave gaps")
+        } else if end > len {
+            let expected = format!("{} bytes of {}", end - start, entry.type_text());
+            DataError::malformed(data + start, expected, format!("only {}", len - start))
+                .note("the file is cut short")
+        } else {
+            at = end;
+            continue;
+        };
+        return Err(fault.within(entry.name()));
+    }
+    match len - at {
+        0 => Ok(()),
+        more => Err(DataError::malformed(
+            data + at,
+            "the end of the file",
+            format!("{more} more bytes"),
+        )),
+    }
+}
+
+/// The JSON object, with any repeated names.
+#[derive(Default)]
+struct Json {
+    tensors: Vec<(String, Info)>,
+    metadata: Option<BTreeMap<String, String>>,
+    /// The key whose value could not be read.
+    failed: String,
+}
+
+impl Json {
+    fn parse(text: &[u8]) -> Result<Self, DataError> {
+        let (mut json, mut parser) = (Self::default(), serde_json::Deserializer::from_slice(text));
+        match parser
+            .deserialize_map(&mut json)
+            .and_then(|()| parser.end())
+        {
+            Ok(()) => Ok(json),
+            Err(error) => Err(DataError::invalid("a safetensors header", "other text")
+                .note(error)
+                .within(json.failed)),
+        }
+    }
+}
+
+impl<'de> Visitor<'de> for &mut Json {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        while let Some(name) = map.next_key::<String>()? {
+            self.failed = name;
+            if self.failed != METADATA {
+                let info = map.next_value()?;
+                self.tensors.push((std::mem::take(&mut self.failed), info));
+            } else if self.metadata.is_none() {
+                self.metadata = map.next_value()?;
+                self.failed.clear();
+            } else {
+                return Err(de::Error::duplicate_field(METADATA));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Converts between the host's byte order and the format's, which is little-endian.
+pub(super) fn swap_if_big_endian(bytes: &mut [u8], scalar: ScalarType) {
+    if cfg!(target_endian = "big") {
+        bytes
+            .chunks_exact_mut(scalar.size())
+            .for_each(<[u8]>::reverse);
+    }
+}

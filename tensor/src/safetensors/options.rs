@@ -1,0 +1,101 @@
+use super::read;
+use super::write::Outgoing;
+use crate::data::{self, Data, DataError, FromData};
+use std::collections::BTreeMap;
+use std::io::{self, Cursor};
+use std::path::Path;
+
+/// Reads and writes as this module's functions do, with other settings.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Options {
+    convert_floats: bool,
+    metadata: BTreeMap<String, String>,
+}
+
+// The methods have the names of the functions that they stand in for.
+#[allow(clippy::wrong_self_convention)]
+impl Options {
+    /// The defaults: nothing is converted, and no metadata is written.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether `f16`, `bf16`, `f32` and `f64` in a file are read as whichever of them the type
+    /// asks for. Values round to the nearest, and those that are too large become infinite.
+    ///
+    /// A tensor is converted piece by piece, so only the result takes memory. An `AnyTensor` or a
+    /// `Value` keeps the file's type.
+    ///
+    /// ```
+    /// use tensor::{bf16, safetensors::{self, Options}};
+    ///
+    /// let bytes = safetensors::to_vec(&[bf16::from_f32(1.5)])?;
+    /// assert!(safetensors::from_slice::<Vec<f32>>(&bytes).is_err());
+    /// assert_eq!(Options::new().convert_floats(true).from_slice::<Vec<f32>>(&bytes)?, [1.5]);
+    /// # Ok::<(), tensor::DataError>(())
+    /// ```
+    pub fn convert_floats(self, convert_floats: bool) -> Self {
+        Self {
+            convert_floats,
+            ..self
+        }
+    }
+
+    /// Adds a text to the `__metadata__` of what is written, in place of any under the same key.
+    /// The loaders of Hugging Face look for `"format"`.
+    ///
+    /// ```
+    /// use tensor::safetensors::{self, Options};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("model.safetensors");
+    /// Options::new().metadata("format", "pt").save(&path, &(0.5f32,))?;
+    /// assert_eq!(safetensors::metadata(&path)?["format"], "pt");
+    /// # Ok::<(), tensor::DataError>(())
+    /// ```
+    pub fn metadata(mut self, key: impl Into<String>, value: impl Into<String>) -> Self {
+        self.metadata.insert(key.into(), value.into());
+        self
+    }
+
+    /// [`load`](super::load) with these settings.
+    pub fn load<T: FromData>(&self, path: impl AsRef<Path>) -> Result<T, DataError> {
+        read::with_file(path.as_ref(), |file| self.read(file))
+    }
+
+    /// [`from_slice`](super::from_slice) with these settings.
+    pub fn from_slice<T: FromData>(&self, bytes: &[u8]) -> Result<T, DataError> {
+        self.read(&mut Cursor::new(bytes))
+    }
+
+    /// [`save`](super::save) with these settings.
+    pub fn save<T: Data + ?Sized>(
+        &self,
+        path: impl AsRef<Path>,
+        value: &T,
+    ) -> Result<(), DataError> {
+        let path = path.as_ref();
+        self.outgoing(value)
+            .and_then(|outgoing| data::save(path, |file| Ok(outgoing.write(file)?)))
+            .map_err(|error| error.in_file(path))
+    }
+
+    /// [`to_vec`](super::to_vec) with these settings.
+    pub fn to_vec<T: Data + ?Sized>(&self, value: &T) -> Result<Vec<u8>, DataError> {
+        let (outgoing, mut bytes) = (self.outgoing(value)?, Vec::new());
+        (bytes.try_reserve_exact(outgoing.len())).map_err(io::Error::from)?;
+        outgoing.write(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn outgoing<'a, T: Data + ?Sized>(&self, value: &'a T) -> Result<Outgoing<'a>, DataError> {
+        let (ty, node) = data::take_apart(value)?;
+        Outgoing::new(&ty, node, &self.metadata)
+    }
+
+    fn read<T: FromData>(&self, source: &mut dyn read::Source) -> Result<T, DataError> {
+        let ty = T::data_type();
+        data::put_together(&ty, read::node(source, &ty, self.convert_floats)?)
+    }
+}
