@@ -21,6 +21,7 @@ pages! {
     devices: "docs/devices.md",
     arithmetic: "docs/arithmetic.md",
     exchange: "docs/exchange.md",
+    files: "docs/files.md",
     futhark_data: "docs/futhark-data.md",
     futhark_server: "docs/futhark-server.md",
     python: "docs/python.md",

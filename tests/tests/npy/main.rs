@@ -1,6 +1,8 @@
 //! NumPy's files. Those in `fixtures` come from NumPy 2.4, through `peers/npy_fixtures.py`.
 
 mod archives;
+#[cfg(feature = "safetensors")]
+mod convert;
 mod errors;
 mod memory;
 mod peer;
