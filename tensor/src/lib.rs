@@ -25,9 +25,11 @@
 //! | use your own types | [`derive@Element`], [`derive@Data`] |
 //! | fuse arithmetic | [`zip()`], [`math`], [`Kernel`] |
 //! | save and load, or call a Futhark program | [`futhark`] |
+//! | read and write the files of NumPy and Hugging Face | the modules `npy` and `safetensors` |
 //! | share memory with other libraries | [`dlpack`], [`DeviceTensor`] |
 //!
-//! The features `rayon`, `python`, `cuda` and `tvm` are all off by default.
+//! The features `rayon`, `npy`, `safetensors`, `serde`, `ndarray`, `python`, `cuda` and `tvm` are
+//! all off by default.
 
 mod data;
 mod device;
