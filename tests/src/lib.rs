@@ -8,8 +8,9 @@ pub use panics::assert_panics;
 
 /// Makes the Rust samples in each Markdown page doctests.
 macro_rules! pages {
-    ($($name:ident: $path:literal,)*) => {$(
+    ($($(#[$only:meta])? $name:ident: $path:literal,)*) => {$(
         #[cfg(doctest)]
+        $(#[$only])?
         #[doc = include_str!(concat!("../../", $path))]
         mod $name {}
     )*};
@@ -25,5 +26,7 @@ pages! {
     futhark_data: "docs/futhark-data.md",
     futhark_server: "docs/futhark-server.md",
     python: "docs/python.md",
+    #[cfg(all(feature = "serde", feature = "ndarray"))]
+    serde_ndarray: "docs/serde-ndarray.md",
     shapes: "docs/shapes.md",
 }
