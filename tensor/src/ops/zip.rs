@@ -31,7 +31,7 @@ pub fn zip<V, O: Operands<V>>(operands: O) -> Zip<V, O> {
     }
 }
 
-/// The operands `O`, whose cells have the types `V`. See [`zip`].
+/// The operands `O`, whose cells have the types `V`. See [`zip()`].
 #[derive(Clone, Copy, Debug)]
 #[must_use = "nothing runs until `map`, `update` or `run`"]
 pub struct Zip<V, O> {
