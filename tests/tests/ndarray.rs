@@ -47,7 +47,7 @@ fn writes_go_through_mutable_views() {
     let mut rng = fastrand::Rng::with_seed(2);
     for _ in 0..500 {
         let mut array = scrambled(&mut rng);
-        let expected = array.mapv(|x| x - 1) - &array.slice(s![..;-1, .., ..]);
+        let expected = array.mapv(|x| x - 1) - array.slice(s![..;-1, .., ..]);
         let before = array.clone();
         let mut view = ViewMut::<i32, Any3, Strided>::try_from(array.view_mut()).unwrap();
         view.for_each_mut(|x| *x -= 1);
