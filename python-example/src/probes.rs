@@ -32,7 +32,7 @@ pub mod probes {
     use super::{LIVE, Relaxed};
     use crate::Particle;
     use pyo3::{IntoPyObjectExt, exceptions::PyKeyError, prelude::*};
-    use tensor::{AnyTensor, Shared, Strided, bf16, dlpack::Managed, f16, prelude::*, python};
+    use tensor::{AnyTensor, DeviceTensor, Shared, Strided, bf16, dlpack::Managed, f16, prelude::*, python};
 
     type Matrix<T> = Tensor<T, Shape![_, _], Shared, Strided>;
 
@@ -157,5 +157,16 @@ pub mod probes {
     #[pyfunction]
     fn borrowing(cells: &[u8]) -> Borrowing<'_> {
         Borrowing { cells }
+    }
+
+    /// Rust's copies of `vector`: one on its device, and one on the host.
+    #[pyfunction]
+    fn through_device(
+        vector: &Bound<'_, PyAny>,
+    ) -> PyResult<(DeviceTensor<f32, Shape![_]>, Tensor<f32, Shape![_]>)> {
+        // SAFETY: the tests do not write it.
+        let vector: DeviceTensor<f32, Shape![_]> = unsafe { python::share(vector) }?;
+        let cells = vector.to_host()?;
+        Ok((vector.to_device(vector.device())?, cells))
     }
 }

@@ -4,6 +4,8 @@
 mod driver;
 mod error;
 mod gpu_memory;
+#[cfg(feature = "python")]
+mod python;
 mod tensor;
 
 pub use error::{DeviceError, DeviceErrorKind};

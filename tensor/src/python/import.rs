@@ -10,8 +10,9 @@ use pyo3::{intern, prelude::*};
 
 /// Imports a Python tensor without copying it.
 ///
-/// `T` is a tensor with [`Shared`](crate::Shared) storage, or [`Managed`] for any type and device.
-/// Only `bool` cells are copied, since a foreign byte may be neither 0 nor 1.
+/// `T` is a tensor with [`Shared`](crate::Shared) storage, a
+/// [`DeviceTensor`](crate::DeviceTensor), or [`Managed`] for any type and device. Only `bool` cells
+/// are copied, since a foreign byte may be neither 0 nor 1.
 ///
 /// # Safety
 ///
