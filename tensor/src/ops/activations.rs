@@ -7,7 +7,7 @@ use super::apply::{binary, room, unary};
 use super::functions::evaluate;
 use crate::kernels::softmax::{softmax, softmax_into};
 use crate::scalar::function::{Gelu, Sigmoid};
-use crate::scalar::{Float, Number, Scalar};
+use crate::scalar::{Float, Number, Scalar, cast};
 use crate::shape::{self, Axis, Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::Storage;
 use crate::tensor::{Operand, Tensor};
@@ -161,4 +161,38 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         softmax(result.as_mut_slice(), len, inner);
         result
     }
+
+    /// `(x - mean) / √(var + epsilon)`, with the mean and the variance of each lane along axis `A`.
+    ///
+    /// PyTorch's `LayerNorm` is `x.layer_norm::<-1>(epsilon) * &weight + &bias`.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let x = tensor![[1.0, 3.0], [-8.0, 8.0]];
+    /// assert_eq!(x.layer_norm::<-1>(0.0), tensor![[-1.0, 1.0], [-1.0, 1.0]]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn layer_norm<const A: isize>(self, epsilon: f64) -> Tensor<T, S>
+    where
+        T: Float,
+        S: Axis<A>,
+    {
+        // A variance soon overflows `f16`, and a usual `epsilon` vanishes in it.
+        if const { size_of::<T>() < size_of::<f32>() } {
+            standardise::<f32, S, A>(self.astype(), epsilon).astype()
+        } else {
+            standardise::<T, S, A>(self.into_dense(), epsilon)
+        }
+    }
+}
+
+#[track_caller]
+fn standardise<T: Float, S: Axis<A>, const A: isize>(x: Tensor<T, S>, epsilon: f64) -> Tensor<T, S> {
+    let (mean, mut scale) = (x.mean_keep::<A>(), x.var_keep::<A>());
+    for scale in scale.as_mut_slice() {
+        *scale = cast((cast::<T, f64>(*scale) + epsilon).sqrt().recip());
+    }
+    (x - mean) * scale
 }

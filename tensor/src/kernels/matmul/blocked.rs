@@ -1,9 +1,11 @@
 //! Cuts a product of native floats into strips that suit the caches.
 #![allow(unsafe_code)]
 
+use super::pack::{self, CacheLine, Scratch};
 use super::thin::{Dots, Multiples};
 use super::tile::{self, ROWS, Strip};
-use super::{Matrix, Product, pack};
+use super::turned::Turned;
+use super::{Matrix, Product};
 use crate::kernels::dispatch::dispatch;
 use crate::kernels::lanes::prefetch;
 use crate::kernels::lanes::{Lanes, Native};
@@ -19,10 +21,6 @@ const BLOCK_BYTES: usize = 256 << 10;
 const UNPACKED_BYTES: usize = 32 << 10;
 /// Packing up to this size needs no allocation.
 const STACK_BYTES: usize = 8 << 10;
-
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct CacheLine(#[allow(dead_code, reason = "only the room is used")] [u8; 64]);
 
 /// The lanes of the widest vector.
 const WIDEST: usize = 16;
@@ -43,6 +41,8 @@ impl<T: Native> Product<T> {
         let has_dots = a.column_stride == 1 && b.row_stride == 1;
         if has_rows && m <= 3 && !small {
             self.share(|part| dispatch(Multiples(part)));
+        } else if Turned::suits(self) {
+            self.share(|part| dispatch(Turned(part)));
         } else if has_dots && k >= WIDEST && (m.min(n) <= 4 || m <= 16.min(k / 16)) {
             self.share(|part| dispatch(Dots(part)));
         } else if b.column_stride == 1 && small {
@@ -174,14 +174,13 @@ impl<T: Native> WithSimd for Packed<T> {
         let max_width = (BLOCK_BYTES / size_of::<T>() / DEPTH).min(n.next_multiple_of(full));
         let far = m * n > BLOCK_BYTES / size_of::<T>();
 
-        let lines = (max_depth * max_width * size_of::<T>()).div_ceil(size_of::<CacheLine>());
         let mut stack = [MaybeUninit::<CacheLine>::uninit(); STACK_BYTES / size_of::<CacheLine>()];
         let mut heap;
-        let panels: *mut T = if lines <= stack.len() {
+        let panels: *mut T = if max_depth * max_width <= STACK_BYTES / size_of::<T>() {
             stack.as_mut_ptr().cast()
         } else {
-            heap = Box::<[CacheLine]>::new_uninit_slice(lines);
-            heap.as_mut_ptr().cast()
+            heap = Scratch::new(max_depth * max_width);
+            heap.first()
         };
         let mut a_panel = [MaybeUninit::<T>::uninit(); ROWS * DEPTH];
         let a_panel = a_panel.as_mut_ptr().cast::<T>();

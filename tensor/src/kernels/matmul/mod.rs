@@ -10,6 +10,7 @@ mod pack;
 mod tests;
 mod thin;
 mod tile;
+mod turned;
 
 pub(crate) use batch::matmul_batch;
 pub(crate) use inline::inline_product;

@@ -5,6 +5,26 @@ use super::{Matrix, tile};
 use crate::kernels::lanes::{Native, prefetch};
 use crate::scalar::Scalar;
 use pulp::Simd;
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct CacheLine(#[allow(dead_code, reason = "only the room is used")] [u8; 64]);
+
+/// Room for panels on the heap, from the start of a cache line.
+pub(super) struct Scratch<T>(Box<[MaybeUninit<CacheLine>]>, PhantomData<T>);
+
+impl<T> Scratch<T> {
+    pub(super) fn new(values: usize) -> Self {
+        let lines = values.div_ceil(size_of::<CacheLine>() / size_of::<T>());
+        Self(Box::new_uninit_slice(lines), PhantomData)
+    }
+
+    pub(super) fn first(&mut self) -> *mut T {
+        self.0.as_mut_ptr().cast()
+    }
+}
 
 /// Copies `depth × width` values of `from` into [`panel`]s one tile wide, one after another.
 ///

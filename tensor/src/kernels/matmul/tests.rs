@@ -63,6 +63,9 @@ fn matmul_at_every_edge() {
             [5, 530, 19],
             [13, 270, 291],
             [17, 35, 70],
+            [7, 256, 7],
+            [35, 259, 53],
+            [67, 257, 67],
         ]) {
             check_matmul::<f32>(sizes, &kinds);
             check_matmul::<f64>(sizes, &kinds);

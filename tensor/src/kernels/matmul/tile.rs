@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::Matrix;
-use crate::kernels::lanes::{Lanes, Native};
+use crate::kernels::lanes::{Lanes, Native, prefetch};
 use crate::scalar::Scalar;
 use pulp::Simd;
 
@@ -52,6 +52,35 @@ impl<T: Native, const PACKED: bool> Strip<T, PACKED> {
         }
     }
 
+    /// [`run`](Self::run) for at most [`ROWS`] contiguous rows of `a`. Meanwhile it fetches as many
+    /// bytes from `next` on, in the order of their addresses: row by row is half as fast.
+    ///
+    /// # Safety
+    /// As for `run`. `next` may be any address.
+    #[inline(always)]
+    pub(super) unsafe fn run_fetching<S: Simd>(self, simd: S, next: *const T) {
+        macro_rules! tile {
+            ($vectors:literal) => {
+                if self.rows == ROWS {
+                    self.tile::<T::Lanes<S>, ROWS, $vectors>(simd, 0, Some(next));
+                } else {
+                    for row in 0..self.rows {
+                        self.tile::<T::Lanes<S>, 1, $vectors>(simd, row, None);
+                    }
+                }
+            };
+        }
+        // SAFETY: the caller's promise, and so many vectors cover `width`.
+        unsafe {
+            match self.width.div_ceil(T::Lanes::<S>::WIDTH) {
+                4 if const { S::REGISTER_COUNT >= 32 } => tile!(4),
+                3 if const { S::REGISTER_COUNT >= 32 } => tile!(3),
+                2 => tile!(2),
+                _ => tile!(1),
+            }
+        }
+    }
+
     #[inline(always)]
     unsafe fn tiles<L: Lanes<Scalar = T>, const VECTORS: usize>(self, simd: L::Simd) {
         let mut row = 0;
@@ -59,10 +88,10 @@ impl<T: Native, const PACKED: bool> Strip<T, PACKED> {
             // SAFETY: each tile is no taller than the rows that are left.
             row += unsafe {
                 match self.rows - row {
-                    1 => self.tile::<L, 1, VECTORS>(simd, row),
-                    2 | 3 => self.tile::<L, 2, VECTORS>(simd, row),
+                    1 => self.tile::<L, 1, VECTORS>(simd, row, None),
+                    2 | 3 => self.tile::<L, 2, VECTORS>(simd, row, None),
                     // Two tiles of four keep more multipliers busy than six and two.
-                    4 | 5 | 8 => self.tile::<L, 4, VECTORS>(simd, row),
+                    4 | 5 | 8 => self.tile::<L, 4, VECTORS>(simd, row, None),
                     _ => self.full_tile::<L, VECTORS>(simd, row),
                 }
             };
@@ -81,17 +110,17 @@ impl<T: Native, const PACKED: bool> Strip<T, PACKED> {
         unsafe {
             if self.a.column_stride == 1 {
                 self.a.column_stride = 1;
-                self.tile::<L, ROWS, VECTORS>(simd, row)
+                self.tile::<L, ROWS, VECTORS>(simd, row, None)
             } else if self.a.row_stride == 1 {
                 self.a.row_stride = 1;
-                self.tile::<L, ROWS, VECTORS>(simd, row)
+                self.tile::<L, ROWS, VECTORS>(simd, row, None)
             } else {
-                self.tile::<L, 4, VECTORS>(simd, row)
+                self.tile::<L, 4, VECTORS>(simd, row, None)
             }
         }
     }
 
-    /// Computes `HEIGHT` rows from `row` on, and returns `HEIGHT`.
+    /// Computes `HEIGHT` rows from `row` on, and returns `HEIGHT`. It fetches from `next` on.
     #[inline(always)]
     #[allow(
         clippy::needless_range_loop,
@@ -101,6 +130,7 @@ impl<T: Native, const PACKED: bool> Strip<T, PACKED> {
         self,
         simd: L::Simd,
         row: usize,
+        mut next: Option<*const T>,
     ) -> usize {
         let column = |v: usize| {
             if v + 1 == VECTORS {
@@ -138,6 +168,14 @@ impl<T: Native, const PACKED: bool> Strip<T, PACKED> {
                 0
             };
             for _ in 0..unrolled {
+                if let Some(next) = &mut next {
+                    // Four steps use this many bytes of `a`.
+                    let bytes = 4 * HEIGHT * size_of::<T>();
+                    for line in 0..bytes.div_ceil(64) {
+                        prefetch(next.wrapping_byte_add(64 * line));
+                    }
+                    *next = next.wrapping_byte_add(bytes);
+                }
                 step!(0);
                 step!(1);
                 step!(2);
