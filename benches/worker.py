@@ -1,5 +1,8 @@
 """Times NumPy and PyTorch expressions for `src/python.rs`, one command to a line."""
 
+import functools
+import importlib
+import os
 import sys
 import timeit
 from collections.abc import Iterator
@@ -21,9 +24,25 @@ def arrays(path: str) -> Iterator[npt.NDArray[Any]]:
             yield np.fromfile(file, dtype, int(shape.prod())).reshape(shape)
 
 
+@functools.cache
+def bert() -> Any:
+    transformers = importlib.import_module("transformers")
+    transformers.logging.disable_progress_bar()
+    folder = os.environ["TENSOR_MODEL"]
+    return transformers.BertModel.from_pretrained(
+        folder, add_pooling_layer=False
+    ).eval()
+
+
+def embed(tokens: torch.Tensor) -> torch.Tensor:
+    with torch.inference_mode():
+        mean = bert()(tokens[None]).last_hidden_state[0].mean(0)
+        return torch.nn.functional.normalize(mean, dim=0)
+
+
 def prepare(library: str, expression: str, source: str, target: str) -> timeit.Timer:
     """Evaluates the expression once, and writes its result to `target` as f64."""
-    names: dict[str, Any] = {"np": np, "torch": torch}
+    names: dict[str, Any] = {"np": np, "torch": torch, "embed": embed}
     for name, array in zip("abcd", arrays(source)):
         names[name] = torch.tensor(array) if library == "PyTorch" else array
     np.asarray(eval(expression, names)).astype(np.float64).tofile(target)

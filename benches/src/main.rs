@@ -3,6 +3,7 @@
 mod copy;
 mod dlpack;
 mod elementwise;
+mod encoder;
 mod futhark;
 mod harness;
 mod inputs;
@@ -28,6 +29,7 @@ const TOPICS: &[fn(&mut Suite)] = &[
     matmul::rows,
     records::rows,
     training::rows,
+    encoder::rows,
     threads::rows,
     futhark::rows,
     server::rows,

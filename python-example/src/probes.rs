@@ -32,7 +32,9 @@ pub mod probes {
     use super::{LIVE, Relaxed};
     use crate::Particle;
     use pyo3::{IntoPyObjectExt, exceptions::PyKeyError, prelude::*};
-    use tensor::{AnyTensor, DeviceTensor, Shared, Strided, bf16, dlpack::Managed, f16, prelude::*, python};
+    use tensor::{
+        AnyTensor, DeviceTensor, Shared, Strided, bf16, dlpack::Managed, f16, prelude::*, python,
+    };
 
     type Matrix<T> = Tensor<T, Shape![_, _], Shared, Strided>;
 

@@ -147,6 +147,8 @@ fn floats<T: Float>(cases: &mut Cases, a: Input<T>, b: Input<T>) {
         3 "np.where(np.isinf(a), np.maximum(a, 0), torch.nn.functional.gelu(t(a)))" => a.gelu(),
         4 "t(a).softmax(0)" => a.softmax::<0>(),
         4 "t(a).softmax(1)" => a.softmax::<1>(),
+        8 "torch.layer_norm(t(a), a.shape[1:])" => a.layer_norm::<1>(1e-5),
+        8 "torch.layer_norm(t(a.T), a.shape[:1]).T" => a.layer_norm::<0>(1e-5),
         4 "a.mean()" => one(a.mean()),
         4 "a.mean(0)" => a.mean_axis::<0>(),
         8 "a.var()" => one(a.var()),

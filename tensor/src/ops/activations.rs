@@ -189,7 +189,10 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
 }
 
 #[track_caller]
-fn standardise<T: Float, S: Axis<A>, const A: isize>(x: Tensor<T, S>, epsilon: f64) -> Tensor<T, S> {
+fn standardise<T: Float, S: Axis<A>, const A: isize>(
+    x: Tensor<T, S>,
+    epsilon: f64,
+) -> Tensor<T, S> {
     let (mean, mut scale) = (x.mean_keep::<A>(), x.var_keep::<A>());
     for scale in scale.as_mut_slice() {
         *scale = cast((cast::<T, f64>(*scale) + epsilon).sqrt().recip());

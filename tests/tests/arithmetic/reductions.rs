@@ -188,3 +188,27 @@ fn a_dot_of_unequal_lengths_panics() {
     let ones = |len| Tensor::<f32, Shape![_]>::ones_shaped(shape![_ = len]);
     assert_panics("dot product of [2] and [3]", || ones(2).dot(ones(3)));
 }
+
+#[test]
+fn layer_norm_agrees_with_a_plain_loop() {
+    let mut random = fastrand::Rng::with_seed(8);
+    for len in [0, 1, 2, 7, 384] {
+        // The variance of these overflows `f16`, and the mean dwarfs some of them.
+        let x = Tensor::from_fn_shaped(shape![3, _ = len], |_| f64::from(random.i16(0..2000)));
+        let mut expected = Vec::new();
+        for row in x.to_nested() {
+            let mean = row.iter().sum::<f64>() / len as f64;
+            let var = row.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / len as f64;
+            expected.extend(row.iter().map(|x| (x - mean) / (var + 1e-12).sqrt()));
+        }
+        let by_columns = x.t().layer_norm::<0>(1e-12).t().to_dense();
+        let single = x.astype::<f32>().layer_norm::<-1>(1e-12).astype();
+        let half = x.astype::<f16>().layer_norm::<-1>(1e-12).astype();
+        for (found, tolerance) in [(by_columns, 1e-13), (single, 1e-5), (half, 2e-3)] {
+            assert_eq!(found.len(), expected.len());
+            for (found, expected) in found.iter().zip(&expected) {
+                assert!((found - expected).abs() < tolerance, "{found} {expected}");
+            }
+        }
+    }
+}
