@@ -28,6 +28,7 @@ def arrays(path: str) -> Iterator[npt.NDArray[Any]]:
 def bert() -> Any:
     transformers = importlib.import_module("transformers")
     transformers.logging.disable_progress_bar()
+    transformers.logging.set_verbosity_error()
     folder = os.environ["TENSOR_MODEL"]
     return transformers.BertModel.from_pretrained(
         folder, add_pooling_layer=False

@@ -19,15 +19,6 @@ fn label(scalar: ScalarType) -> [u8; 4] {
     label
 }
 
-/// Converts between the host's byte order and the format's, which is little-endian.
-fn swap_if_big_endian(bytes: &mut [u8], scalar: ScalarType) {
-    if cfg!(target_endian = "big") {
-        bytes
-            .chunks_exact_mut(scalar.size())
-            .for_each(<[u8]>::reverse);
-    }
-}
-
 /// The bytes that [`write`] gives, if it succeeds.
 pub(super) fn written_len(leaves: &[Outgoing]) -> usize {
     let len = |leaf: &Outgoing| PREFIX + 8 * leaf.sizes.len() + leaf.byte_len().unwrap_or(0);
@@ -61,7 +52,7 @@ fn write_piece(writer: &mut dyn Write, piece: &Piece, scalar: ScalarType) -> io:
         Piece::Cells(cells) if cfg!(target_endian = "little") => writer.write_all(cells.bytes()),
         Piece::Cells(cells) => {
             let mut bytes = cells.bytes().to_vec();
-            swap_if_big_endian(&mut bytes, scalar);
+            scalar.swap_if_big_endian(&mut bytes);
             writer.write_all(&bytes)
         }
     }
@@ -156,6 +147,6 @@ fn elements(input: &mut Source, header: &Header) -> Result<Buffer<u8>, DataError
         );
         return Err(DataError::malformed(start, expected, found).note("the data is cut short"));
     }
-    swap_if_big_endian(&mut bytes, header.scalar);
+    header.scalar.swap_if_big_endian(&mut bytes);
     Ok(bytes)
 }

@@ -28,6 +28,5 @@ impl From<DataError> for PyErr {
 
 /// The scalar of an array type such as `[_][3]f32`.
 fn scalar(ty: Option<&str>) -> Option<ScalarType> {
-    let name = ty?.rsplit(']').next()?;
-    ScalarType::ALL.into_iter().find(|ty| ty.name() == name)
+    ScalarType::from_name(ty?.rsplit(']').next()?)
 }

@@ -3,9 +3,9 @@
 
 use super::capsule;
 use crate::data::FromData;
-use crate::dlpack::{self, Managed};
+use crate::dlpack::{self, Managed, sys::DLDevice};
 use pyo3::exceptions::{PyBufferError, PyTypeError, PyValueError};
-use pyo3::types::{IntoPyDict, PyCapsule, PyMapping, PyString};
+use pyo3::types::{PyCapsule, PyDict, PyMapping, PyString};
 use pyo3::{intern, prelude::*};
 
 /// Imports a Python tensor without copying it.
@@ -87,15 +87,31 @@ fn capsule_of<'py>(object: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyCapsule>
     let Some(export) = object.getattr_opt(intern!(py, "__dlpack__"))? else {
         return Err(wrong_class("a tensor with `__dlpack__`", &object));
     };
-    let keywords = [(intern!(py, "max_version"), (1, 0))].into_py_dict(py)?;
+    let keywords = PyDict::new(py);
+    if is_on_cuda(&object)? {
+        // The legacy default stream, which ours is. Unless asked, PyTorch orders nothing before it.
+        keywords.set_item(intern!(py, "stream"), 1)?;
+    }
+    keywords.set_item(intern!(py, "max_version"), (1, 0))?;
     let capsule = match export.call((), Some(&keywords)) {
         // Producers older than DLPack 1.0 do not know the keyword.
-        Err(error) if error.is_instance_of::<PyTypeError>(py) => export.call0(),
+        Err(error) if error.is_instance_of::<PyTypeError>(py) => {
+            keywords.del_item(intern!(py, "max_version"))?;
+            export.call((), Some(&keywords))
+        }
         result => result,
     }?;
     capsule
         .cast_into()
         .map_err(|error| wrong_class("a capsule from `__dlpack__`", &error.into_inner()))
+}
+
+fn is_on_cuda(object: &Bound<'_, PyAny>) -> PyResult<bool> {
+    let Some(device) = object.getattr_opt(intern!(object.py(), "__dlpack_device__"))? else {
+        return Ok(false);
+    };
+    let (kind, _): (i32, Bound<PyAny>) = device.call0()?.extract()?;
+    Ok(kind == DLDevice::CUDA)
 }
 
 fn wrong_class(expected: &str, object: &Bound<'_, PyAny>) -> PyErr {

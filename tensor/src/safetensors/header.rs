@@ -231,12 +231,3 @@ impl<'de> Visitor<'de> for &mut Json {
         Ok(())
     }
 }
-
-/// Converts between the host's byte order and the format's, which is little-endian.
-pub(super) fn swap_if_big_endian(bytes: &mut [u8], scalar: ScalarType) {
-    if cfg!(target_endian = "big") {
-        bytes
-            .chunks_exact_mut(scalar.size())
-            .for_each(<[u8]>::reverse);
-    }
-}

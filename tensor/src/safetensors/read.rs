@@ -1,6 +1,6 @@
 //! The tensors that a type asks for, each read into its own memory.
 
-use super::header::{Header, swap_if_big_endian};
+use super::header::Header;
 use crate::data::named::{self, Rules};
 use crate::data::{Cells, DataError, Node, not_of_its_type};
 use crate::element::Type;
@@ -57,7 +57,7 @@ pub(super) fn node(
 fn cells(source: &mut dyn Source, scalar: ScalarType, count: usize) -> io::Result<Cells<'static>> {
     let mut bytes = Buffer::zeroed(count * scalar.size());
     source.read_exact(&mut bytes)?;
-    swap_if_big_endian(&mut bytes, scalar);
+    scalar.swap_if_big_endian(&mut bytes);
     Ok(Cells::from_bytes(scalar, bytes))
 }
 

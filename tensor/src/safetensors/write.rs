@@ -46,7 +46,7 @@ impl<'a> Outgoing<'a> {
                 writer.write_all(cells.bytes())?;
             } else {
                 let mut bytes = cells.bytes().to_vec();
-                header::swap_if_big_endian(&mut bytes, cells.scalar());
+                cells.scalar().swap_if_big_endian(&mut bytes);
                 writer.write_all(&bytes)?;
             }
         }

@@ -97,6 +97,20 @@ impl ScalarType {
     pub const fn size(self) -> usize {
         with_scalar!(self, T => size_of::<T>())
     }
+
+    /// The type that has this [`name`](Self::name).
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
+        let mut all = Self::ALL.into_iter();
+        all.find(|scalar| scalar.name() == name)
+    }
+
+    /// Converts values of this type between the host's byte order and little-endian.
+    pub(crate) fn swap_if_big_endian(self, bytes: &mut [u8]) {
+        if cfg!(target_endian = "big") {
+            let values = bytes.chunks_exact_mut(self.size());
+            values.for_each(<[u8]>::reverse);
+        }
+    }
 }
 
 impl fmt::Display for ScalarType {

@@ -35,9 +35,7 @@ pub(super) enum Range {
 }
 
 pub(in crate::futhark) fn scalar_named(name: &str) -> Option<ScalarType> {
-    ScalarType::ALL
-        .into_iter()
-        .find(|&scalar| scalar != ScalarType::Bf16 && scalar.name() == name)
+    ScalarType::from_name(name).filter(|&scalar| scalar != ScalarType::Bf16)
 }
 
 fn is_float(scalar: ScalarType) -> bool {
