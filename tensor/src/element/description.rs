@@ -15,10 +15,10 @@ use std::{fmt, slice};
 /// let description = <([f32; 3], Option<u8>)>::element_type();
 /// assert_eq!(description.to_string(), "([3]f32, #none | #some u8)");
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Type(pub(crate) Kind);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     Scalar(ScalarType),
     /// A tuple's fields are called `0`, `1` and so on, and `()` has none.
@@ -34,14 +34,14 @@ pub(crate) enum Kind {
     AnyValue,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Field {
     pub(crate) name: Cow<'static, str>,
     pub(crate) ty: Type,
 }
 
 /// One variant of a sum.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variant {
     pub(crate) name: Cow<'static, str>,
     pub(crate) payload: Type,
@@ -51,7 +51,7 @@ pub struct Variant {
 }
 
 /// What a type says of the length of an axis.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Axis {
     Const(usize),
     /// As long as the other axes of this name.

@@ -31,7 +31,8 @@ pub(crate) type Pointers<T> = <<T as Element>::Leaves as Tree>::Pointers;
     message = "`{Self}` cannot be the element of a tensor",
     label = "not an element",
     note = "elements are scalars, arrays, tuples, `Option` and types with `#[derive(Element)]`",
-    note = "for a type that holds a `String`, a `Vec` or a tensor, use `#[derive(Data)]`"
+    note = "for a type that holds a `String`, a `Vec` or a tensor, use `#[derive(Data)]`",
+    note = "`usize`, `isize` and `char` are not scalars: use a type of fixed width, such as `u64`"
 )]
 pub trait Element: Copy + Send + Sync + 'static {
     /// The scalars of one value, as a tree of pairs and arrays.

@@ -88,6 +88,8 @@ impl<T: Number, F: Kernel<T, K>, const K: usize, const N: usize> Loop for Run<'_
         let whole = self.len - self.len % WIDTH;
         for start in (0..whole).step_by(WIDTH) {
             self.step(start, WIDTH);
+            // Otherwise LLVM vectorises across the steps too, with AVX-512's slow gathers.
+            std::hint::black_box(());
         }
         if whole < self.len {
             self.step(whole, self.len - whole);

@@ -38,10 +38,15 @@ keeps_its_length! {
     note = "only a missing axis or `One` broadcasts: `unsqueeze` inserts a `One`",
     note = "`try_into_shape` changes a run-time axis's name, or makes it static"
 )]
-pub trait Broadcast<R> {
+pub trait Broadcast<R>: Tuple {
     /// The shape that both stretch to.
     type Output: Shape;
 }
+
+/// Seals [`Broadcast`], whose impls say nothing of the items of a tuple.
+pub trait Tuple {}
+
+impl Tuple for () {}
 
 /// The shape that `S` and `R` both stretch to.
 pub type Broadcasted<S, R> = <S as Broadcast<R>>::Output;
@@ -65,6 +70,8 @@ impl<R: Shape> Broadcast<R> for () {
 // Each pair of ranks peels the last axis off both sides.
 macro_rules! broadcasts {
     ($first:ident $_:ident $($D:ident $_rest:ident)*) => {
+        impl<$first, $($D),*> Tuple for ($first, $($D,)*) {}
+
         #[diagnostic::do_not_recommend]
         impl<$first: Dim, $($D: Dim),*> Broadcast<()> for ($first, $($D,)*) {
             type Output = Self;

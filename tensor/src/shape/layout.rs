@@ -16,11 +16,11 @@ pub trait Arrangement {
 }
 
 /// The cells lie in row-major order, with no gaps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Dense;
 
 /// The cells lie a fixed distance apart along each axis. It may be negative, or zero.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Strided;
 
 /// The layout is [`Dense`].

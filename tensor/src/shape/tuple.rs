@@ -66,7 +66,7 @@ pub trait Dims: Sized {
     label = "each run-time axis must stay, with its name and in its order",
     note = "`reshape_to(shape![..])` makes any shape, and checks it at run time"
 )]
-pub trait Reshape<R> {}
+pub trait Reshape<R>: Shape {}
 
 #[diagnostic::do_not_recommend]
 impl<S: Shape, R: Shape> Reshape<R> for S where S::Names: Same<R::Names> {}
