@@ -1,7 +1,7 @@
 //! Row-major order over several strided operands at once.
 
-/// A tensor's eight axes, and one for the scalars within a cell.
-pub(super) const MAX_AXES: usize = 9;
+/// As many as a tensor can have.
+pub(super) const MAX_AXES: usize = 8;
 
 /// One axis of a walk: its length, and each operand's stride along it.
 pub(crate) type Step<const N: usize> = (usize, [isize; N]);

@@ -153,8 +153,9 @@ impl Plan {
             // SAFETY: the sizes and strides are the operands' own.
             return unsafe { matmul(c, a, b, [m, k, n]) };
         }
-        if c.is_empty() {
-            return;
+        // An empty operand may have any strides.
+        if c.is_empty() || k == 0 {
+            return c.fill(MaybeUninit::new(T::ZERO));
         }
         let mut batches = Walk::new(
             &self.sizes[..self.leading],

@@ -45,10 +45,12 @@ impl<T: Copy> Matrix<T> {
         }
     }
 
+    /// It wraps, since kernels look past the edge, and an axis of length 1 may have any stride.
     #[inline(always)]
     fn at(self, row: usize, column: usize) -> *const T {
-        let offset = row as isize * self.row_stride + column as isize * self.column_stride;
-        self.first.wrapping_offset(offset)
+        let down = self.row_stride.wrapping_mul(row as isize);
+        let along = self.column_stride.wrapping_mul(column as isize);
+        self.first.wrapping_offset(down.wrapping_add(along))
     }
 
     /// The part from `[row, column]` on.
