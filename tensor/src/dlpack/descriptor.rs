@@ -3,6 +3,7 @@
 
 use super::sys::{DLDataType, DLDevice, DLTensor};
 use crate::data::{Data, DataError, Sizes};
+use crate::element::Element;
 use crate::scalar::{Scalar, ScalarType};
 use crate::shape::{self, Layout, Shape};
 use crate::storage::Storage;
@@ -15,8 +16,8 @@ const MAX_RANK: usize = 127;
 
 /// Our own copy of a `DLTensor`, since PyTorch changes the original when its tensor changes.
 ///
-/// The count of the cells and their span in bytes each fit an `isize`. On the host, `data` is
-/// aligned and `byte_offset` is zero.
+/// The count of the cells and their span in bytes each fit an `isize`. If there is no cell, the
+/// other lengths need not. On the host, `data` is aligned and `byte_offset` is zero.
 #[derive(Clone, Debug)]
 pub(crate) struct Descriptor {
     pub(crate) data: *mut u8,
@@ -51,11 +52,16 @@ impl Descriptor {
     pub(crate) fn of<T: Scalar, S: Shape, B: Storage, L: Layout>(
         tensor: &Tensor<T, S, B, L>,
     ) -> Self {
-        let mut descriptor = Self::dense(
-            tensor.pointers().cast(),
-            T::TYPE,
-            tensor.sizes().as_ref().into(),
-        );
+        Self::of_column(tensor, T::TYPE, tensor.pointers().cast())
+    }
+
+    /// The scalars at `data`, which lie as the cells of `tensor` do.
+    pub(crate) fn of_column<T: Element, S: Shape, B: Storage, L: Layout>(
+        tensor: &Tensor<T, S, B, L>,
+        scalar: ScalarType,
+        data: *mut u8,
+    ) -> Self {
+        let mut descriptor = Self::dense(data, scalar, tensor.sizes().as_ref().into());
         if !tensor.is_dense() {
             descriptor.set_strides(tensor.strides().as_ref());
         }
@@ -222,6 +228,10 @@ impl Descriptor {
         let mismatch = || DataError::mismatch(Tensor::<T, S>::data_type(), self.type_text());
         match shape::fit(&self.sizes) {
             _ if self.scalar != T::TYPE => Err(mismatch()),
+            Ok(_) if shape::checked_count(&self.sizes).is_none() => Err(DataError::unsupported(
+                "lengths of at most `isize::MAX`",
+                Sizes(&self.sizes),
+            )),
             Ok(shape) => Ok(shape),
             Err(_) if S::with_sizes(&self.sizes).is_some() => {
                 Err(mismatch().note("axes of one name must be equally long"))

@@ -3,7 +3,7 @@
 
 use super::descriptor::Descriptor;
 use super::sys::DLDevice;
-use crate::data::{Cells, DataError};
+use crate::data::{Cells, DataError, not_of_its_type};
 use crate::kernels::{copy::copy, walk::Walk};
 use crate::scalar::ScalarType;
 use crate::shape::MAX_RANK;
@@ -74,12 +74,19 @@ impl Managed {
         Self { origin, ..self }
     }
 
-    /// A dense array of these lengths, whose product is the number of `cells`.
+    /// A dense array of these lengths.
+    ///
+    /// # Panics
+    /// Unless their product is the number of `cells`. Only a hand-written `Data` can break that.
     pub(super) fn from_cells(sizes: Vec<usize>, cells: Cells<'_>) -> Self {
+        if sizes.iter().copied().fold(1, usize::saturating_mul) != cells.len() {
+            not_of_its_type();
+        }
         let (scalar, owned) = (cells.scalar(), matches!(cells, Cells::Owned(_)));
         let (start, Shared(owners)) = cells.into_shared().into_parts();
         let read_only = !owned && !owners.is_unique();
-        // SAFETY: these are the column's cells, which are writable only if nothing shares them.
+        // SAFETY: by the test above these are exactly the column's cells, which are writable only
+        // if nothing shares them.
         unsafe { Self::from_parts(Descriptor::dense(start, scalar, sizes), owners, read_only) }
             .with_origin(Origin::Tensor)
     }
@@ -209,19 +216,21 @@ impl Managed {
 /// # Safety
 /// As for [`copy`], with the destination first in each pair.
 unsafe fn copy_axes(sizes: &[usize], strides: [&[isize]; 2], size: usize, pointers: [*mut u8; 2]) {
-    // A walk leaves out axes of length 1.
-    if sizes.iter().filter(|&&len| len > 1).count() <= MAX_RANK {
+    // A walk leaves out axes of length 1, and so does the recursion, which is thus shallow.
+    let mut long = (0..sizes.len()).filter(|&axis| sizes[axis] > 1);
+    let Some(axis) = long.next().filter(|_| long.count() >= MAX_RANK) else {
         // SAFETY: the caller's promise.
         return unsafe { copy(Walk::new(sizes, strides), size, 1, pointers[0], pointers[1]) };
-    }
-    for index in 0..sizes[0] as isize {
-        let row =
-            |side: usize| pointers[side].wrapping_offset(index * strides[side][0] * size as isize);
+    };
+    for index in 0..sizes[axis] as isize {
+        let row = |side: usize| {
+            pointers[side].wrapping_offset(index * strides[side][axis] * size as isize)
+        };
         // SAFETY: these are some of the caller's cells.
         unsafe {
             copy_axes(
-                &sizes[1..],
-                strides.map(|all| &all[1..]),
+                &sizes[axis + 1..],
+                strides.map(|all| &all[axis + 1..]),
                 size,
                 [row(0), row(1)],
             )
