@@ -4,6 +4,7 @@
 use crate::dlpack::Managed;
 use crate::dlpack::sys::{DLManagedTensor, DLManagedTensorVersioned};
 use pyo3::exceptions::PyValueError;
+use pyo3::sync::critical_section::with_critical_section;
 use pyo3::types::PyCapsule;
 use pyo3::{ffi, prelude::*};
 use std::ffi::{CStr, c_void};
@@ -98,17 +99,26 @@ unsafe extern "C" fn destroy(capsule: *mut ffi::PyObject) {
 ///
 /// Nothing writes or moves the cells while Rust can read them.
 pub(super) unsafe fn take(capsule: &Bound<'_, PyCapsule>) -> PyResult<Managed> {
-    let named = |form: &Form| capsule.is_valid_checked(Some(form.name()));
-    let Some(form) = Form::ALL.into_iter().find(named) else {
+    // Without a GIL, two threads could both see the name before either changed it.
+    let Some((form, wrapper)) = with_critical_section(capsule, || claim(capsule))? else {
         let message = format!("expected a DLPack capsule that is not yet used, found {capsule}");
         return Err(PyValueError::new_err(message));
     };
+    // SAFETY: by DLPack's protocol, whoever gives a capsule this name promises a valid wrapper of
+    // this form, which no consumer can check. Renaming made it ours. The caller answers for the cells.
+    unsafe { form.adopt(wrapper.as_ptr()) }
+}
+
+/// Marks the capsule as used, and gives its wrapper, unless it has none to give.
+fn claim(capsule: &Bound<'_, PyCapsule>) -> PyResult<Option<(Form, NonNull<c_void>)>> {
+    let named = |form: &Form| capsule.is_valid_checked(Some(form.name()));
+    let Some(form) = Form::ALL.into_iter().find(named) else {
+        return Ok(None);
+    };
     let wrapper = capsule.pointer_checked(Some(form.name()))?;
     // SAFETY: it is a capsule, and the name, whose address Python keeps, is static.
-    if unsafe { ffi::PyCapsule_SetName(capsule.as_ptr(), form.used_name().as_ptr()) } != 0 {
-        return Err(PyErr::fetch(capsule.py()));
+    match unsafe { ffi::PyCapsule_SetName(capsule.as_ptr(), form.used_name().as_ptr()) } {
+        0 => Ok(Some((form, wrapper))),
+        _ => Err(PyErr::fetch(capsule.py())),
     }
-    // SAFETY: only native code can name a capsule, and this name promises a valid wrapper of this
-    // form. Renaming made it ours. The caller answers for the cells.
-    unsafe { form.adopt(wrapper.as_ptr()) }
 }

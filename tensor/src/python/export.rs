@@ -121,10 +121,7 @@ pub(super) fn tensor_to_python<T: Element, S: Shape, B: Storage, L: Layout>(
     let mut data = std::ptr::null_mut();
     let pointers = tensor.pointers();
     T::Leaves::zip(pointers, pointers, 1, &mut |_, column, _| data = column);
-    let mut descriptor = Descriptor::dense(data, scalar, tensor.sizes().as_ref().into());
-    descriptor
-        .strides
-        .copy_from_slice(tensor.strides().as_ref());
+    let descriptor = Descriptor::of_column(&tensor, scalar, data);
     let (_, shape, strides, storage) = tensor.into_parts();
     match storage.try_into_owned() {
         // SAFETY: these are the tensor's cells and their owner, which nothing else reaches.
