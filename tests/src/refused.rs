@@ -80,3 +80,68 @@
 //!     }
 //! }
 //! ```
+//!
+//! A mutable view is not `Copy`:
+//!
+//! ```compile_fail,E0382
+//! use tensor::prelude::*;
+//! let mut x = tensor![1u8];
+//! let mut first = x.view_mut();
+//! let second = first;
+//! first.assign(second);
+//! ```
+//!
+//! A target cannot be its own operand:
+//!
+//! ```compile_fail,E0502
+//! use tensor::prelude::*;
+//! let mut x = tensor![[1u8, 2], [3, 4]];
+//! zip((x.t(),)).update(&mut x, |a, b| a + b);
+//! ```
+//!
+//! Shared cells cannot be written:
+//!
+//! ```compile_fail,E0277
+//! use tensor::prelude::*;
+//! tensor![1u8].into_shared().as_mut_slice()[0] = 2;
+//! ```
+//!
+//! A function that may run on several threads cannot keep unguarded state:
+//!
+//! ```compile_fail,E0277
+//! use tensor::prelude::*;
+//! let calls = std::cell::Cell::new(0u8);
+//! zip((tensor![1u8],)).map(|x| calls.replace(x));
+//! ```
+//!
+//! Leaves are never anything but scalars, so zeroed columns cannot become references:
+//!
+//! ```compile_fail,E0277
+//! #[derive(Clone, Copy)]
+//! struct Pointer(&'static u8);
+//! impl tensor::Element for Pointer {
+//!     type Leaves = &'static u8;
+//!     fn element_type() -> tensor::Type { u64::element_type() }
+//!     fn into_leaves(self) -> &'static u8 { self.0 }
+//!     fn from_leaves(leaf: &'static u8) -> Self { Self(leaf) }
+//! }
+//! ```
+//!
+//! A dimension of the user's could give another length each time:
+//!
+//! ```compile_fail,E0277
+//! #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+//! struct Random;
+//! impl tensor::Dim for Random {
+//!     fn size(self) -> usize { fastrand::usize(..99) }
+//! }
+//! ```
+//!
+//! A storage of the user's could be both `Copy` and writable:
+//!
+//! ```compile_fail,E0277
+//! #[derive(Clone, Copy)]
+//! struct Mine;
+//! impl tensor::Storage for Mine {}
+//! impl tensor::Writable for Mine {}
+//! ```
