@@ -15,6 +15,7 @@ mod protocol;
 
 use protocol::{Leaf, Reply, die, serve};
 use std::collections::HashMap;
+use std::io::Write;
 use std::{env, fs, io, process, thread};
 
 struct Scripted {
@@ -71,6 +72,9 @@ fn lines(lines: &[&str]) -> Reply {
 
 impl Scripted {
     fn answer(&mut self, words: &[&str]) -> Reply {
+        if let Some(lines) = self.past_a_limit(words) {
+            return Ok(lines);
+        }
         match *words {
             ["entry_points"] => lines(&["echo", "twice", "wrap"]),
             ["types"] => lines(&["i32", "bool", "[]i32", "box"]),
@@ -98,6 +102,32 @@ impl Scripted {
             }
             _ => die(&format!("Unknown command: {}", words.join(" "))),
         }
+    }
+
+    fn past_a_limit(&self, words: &[&str]) -> Option<Vec<String>> {
+        let for_ever = |piece: &[u8]| {
+            let block = piece.repeat(1 << 16);
+            while io::stdout().write_all(&block).is_ok() {}
+            process::exit(0)
+        };
+        let numbered = |level| format!("t{level}");
+        Some(match (self.fault.as_str(), words) {
+            ("reports-lines", ["report"]) => for_ever(b"x\n"),
+            ("reports-one-line", ["report"]) => for_ever(b"\xff"),
+            ("has-many-results", ["outputs", "wrap"]) => vec!["i32".into(); 997],
+            ("has-a-doubling-type", ["fields", "box"]) => vec!["a box".into(), "b box".into()],
+            ("has-a-bracketed-type", ["fields", "box"]) => {
+                vec![format!("a {}box{}", "(".repeat(60), ")".repeat(60))]
+            }
+            // Each type is in the next, and is described before it.
+            ("has-a-deep-type", ["types"]) => (1..9).map(numbered).collect(),
+            ("has-a-deep-type", ["outputs", "wrap"]) => (1..9).map(numbered).collect(),
+            ("has-a-deep-type", ["fields", name]) => {
+                let inner = numbered(name[1..].parse::<u8>().ok()? - 1);
+                vec![format!("a {}{inner}", "[]".repeat(50))]
+            }
+            _ => return None,
+        })
     }
 
     fn value(&self, name: &str) -> Result<Vec<u8>, String> {

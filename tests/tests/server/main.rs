@@ -5,5 +5,6 @@ mod commands;
 mod faults;
 mod files;
 mod harness;
+mod limits;
 mod newer;
 mod starting;

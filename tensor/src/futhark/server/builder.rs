@@ -8,6 +8,7 @@ use std::fmt::Display;
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
+use tempfile::TempDir;
 
 /// How to start a [`Server`]. [`Server::builder`] and [`Server::source`] make one.
 ///
@@ -126,6 +127,29 @@ impl ServerBuilder {
             }
         };
         let spawn = || Process::spawn(&mut command, self.timeout).map_err(start);
+        self.serve(spawn, folder, folder_word)
+    }
+
+    /// For `fuzz/`: a server that has printed `replies`, and whose commands go to `commands`.
+    #[cfg(fuzzing)]
+    #[doc(hidden)]
+    pub fn replay(
+        self,
+        replies: &[u8],
+        commands: impl std::io::Write + Send + Clone + 'static,
+    ) -> Result<Server> {
+        let folder = private_folder().map_err(super::error::file_error)?;
+        let folder_word = folder.path().display().to_string();
+        let spawn = || Ok(Process::replay(replies, Box::new(commands.clone())));
+        self.serve(spawn, folder, folder_word)
+    }
+
+    fn serve(
+        &self,
+        spawn: impl FnMut() -> Result<Process>,
+        folder: TempDir,
+        folder_word: String,
+    ) -> Result<Server> {
         let (process, dialect, entry_points, catalogue) = self.connect(spawn)?;
         let id = process.id();
         let session = Session::new(process, folder, folder_word, dialect, catalogue);

@@ -7,20 +7,25 @@ use super::session::Session;
 use crate::element::{Axis, Field, Kind, Type, Variant};
 use crate::futhark::text::scalar_named;
 use crate::scalar::ScalarType;
+use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 use std::fmt;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// A type nests no deeper than this, or the rest counts as opaque.
 pub(super) const MAX_DEPTH: usize = 64;
+/// The most parts and bytes of names in a type. Each abbreviation can double them.
+const MAX_SIZE: usize = 1 << 18;
+/// The most levels in a type, with one for each axis.
+const MAX_LEVELS: usize = 255;
 
-/// A type without sizes. Fields and constructors are in any order.
+/// A type without sizes. Fields and constructors are in any order. Clones share their parts.
 #[derive(Clone, Debug)]
 pub(super) enum Description {
     Scalar(ScalarType),
-    Array(Box<Self>),
-    Record(Vec<(String, Self)>),
-    Sum(Vec<(String, Vec<Self>)>),
+    Array(Arc<Self>),
+    Record(Arc<[(String, Self)]>),
+    Sum(Arc<[(String, Vec<Self>)]>),
     /// Only its name is known, or only a value could tell.
     Opaque(String),
 }
@@ -51,7 +56,7 @@ impl Description {
     }
 
     pub(super) fn repeated(self, rank: usize) -> Self {
-        (0..rank).fold(self, |item, _| Self::Array(Box::new(item)))
+        (0..rank).fold(self, |item, _| Self::Array(Arc::new(item)))
     }
 
     pub(super) fn tuple(items: impl IntoIterator<Item = Self>) -> Self {
@@ -72,12 +77,47 @@ impl Description {
         (rank, item)
     }
 
+    /// The parts and bytes of names that it has when written out, and its levels.
+    fn extent(&self) -> (usize, usize) {
+        let add = |(size, levels): (usize, usize), part: &Self| {
+            let extent = part.extent();
+            (size + extent.0, levels.max(extent.1 + 1))
+        };
+        match self {
+            Self::Scalar(_) => (1, 0),
+            Self::Opaque(name) => (1 + name.len(), 0),
+            Self::Array(item) => add((1, 0), item),
+            Self::Record(fields) => (fields.iter()).fold((1, 0), |(size, levels), (name, ty)| {
+                add((size + name.len(), levels), ty)
+            }),
+            Self::Sum(constructors) => {
+                (constructors.iter()).fold((1, 0), |(size, levels), (name, payload)| {
+                    payload.iter().fold((size + 1 + name.len(), levels), add)
+                })
+            }
+        }
+    }
+
+    /// Adds it to the `total` size of the parts of one type, unless that passes a limit.
+    pub(super) fn counted(self, total: &Cell<usize>) -> Result<Self> {
+        let (size, levels) = self.extent();
+        total.set(total.get() + size);
+        let expected = if total.get() > MAX_SIZE {
+            format!("a type of at most {MAX_SIZE} parts and bytes of names")
+        } else if levels > MAX_LEVELS {
+            format!("a type of at most {MAX_LEVELS} levels and axes")
+        } else {
+            return Ok(self);
+        };
+        Err(ServerError::mismatch(expected, "a larger one"))
+    }
+
     /// Whether the two may be one type, as far as they are known.
     pub(super) fn admits(&self, other: &Self) -> bool {
         fn same<T>(a: &[(String, T)], b: &[(String, T)], agree: impl Fn(&T, &T) -> bool) -> bool {
+            let by_name: HashMap<_, _> = b.iter().map(|(name, b)| (name, b)).collect();
             a.len() == b.len()
-                && a.iter()
-                    .all(|(name, a)| b.iter().any(|(other, b)| name == other && agree(a, b)))
+                && (a.iter()).all(|(name, a)| by_name.get(name).is_some_and(|b| agree(a, b)))
         }
         match (self, other) {
             (Self::Opaque(_), _) | (_, Self::Opaque(_)) => true,
@@ -166,7 +206,7 @@ impl fmt::Display for Description {
             Self::Record(fields)
                 if fields.len() != 1
                     && (0usize..)
-                        .zip(fields)
+                        .zip(fields.iter())
                         .all(|(index, field)| field.0 == index.to_string()) =>
             {
                 write!(
@@ -239,7 +279,9 @@ impl Session {
         if let Some(known) = described().get(name) {
             return Ok(known.clone());
         }
-        let part = |name: &str| self.describe_within(name, depth + 1);
+        let total = Cell::new(0);
+        let part_at = |name: &str, depth| self.describe_within(name, depth)?.counted(&total);
+        let part = |name: &str| part_at(name, depth + 1);
         let description = match scalar_named(name) {
             Some(scalar) => Some(Description::Scalar(scalar)),
             None if depth > MAX_DEPTH => None,
@@ -248,10 +290,11 @@ impl Session {
             }
             None => match self.fields(name)? {
                 Some(fields) => Some(record(fields, &part)?),
-                None => names::parse(name, &part)?,
+                None => names::parse(name, depth, &part_at)?,
             },
         };
         let description = description.unwrap_or_else(|| Description::Opaque(name.into()));
+        let description = description.counted(&Cell::new(0))?;
         described().insert(name.into(), description.clone());
         Ok(description)
     }
@@ -303,7 +346,7 @@ impl Session {
                         _ => constructors.push((line, Vec::new())),
                     }
                 }
-                Some(Description::Sum(constructors))
+                Some(Description::Sum(constructors.into()))
             }
             _ => None,
         })

@@ -6,10 +6,11 @@ use super::description::{Description, MAX_DEPTH};
 use super::error::{Result, ServerError};
 
 /// `None` for an abbreviation, and for anything else that is not understood. `named` describes the
-/// abbreviations within the name.
+/// abbreviations within the name. Their depths count on from the name's own `depth`.
 pub(super) fn parse(
     name: &str,
-    named: &dyn Fn(&str) -> Result<Description>,
+    depth: usize,
+    named: &dyn Fn(&str, usize) -> Result<Description>,
 ) -> Result<Option<Description>> {
     if name.chars().all(in_word) {
         return Ok(None);
@@ -19,7 +20,7 @@ pub(super) fn parse(
         named,
         error: None,
     };
-    let description = parser.ty(0).filter(|_| parser.rest.trim().is_empty());
+    let description = parser.ty(depth).filter(|_| parser.rest.trim().is_empty());
     parser.error.map_or(Ok(description), Err)
 }
 
@@ -29,7 +30,7 @@ fn in_word(c: char) -> bool {
 
 struct Parser<'a> {
     rest: &'a str,
-    named: &'a dyn Fn(&str) -> Result<Description>,
+    named: &'a dyn Fn(&str, usize) -> Result<Description>,
     error: Option<ServerError>,
 }
 
@@ -68,7 +69,7 @@ impl<'a> Parser<'a> {
             }
             constructors.push((name.to_owned(), payload));
             if !self.eat("|") {
-                return Some(Description::Sum(constructors));
+                return Some(Description::Sum(constructors.into()));
             }
         }
     }
@@ -89,9 +90,9 @@ impl<'a> Parser<'a> {
                 let name = parser.word().filter(|_| parser.eat(":"))?;
                 Some((name.to_owned(), parser.ty(depth)?))
             };
-            self.list("}", field).map(Description::Record)
+            Some(Description::Record(self.list("}", field)?.into()))
         } else {
-            (self.named)(self.word()?)
+            (self.named)(self.word()?, depth)
                 .map_err(|error| self.error = Some(error))
                 .ok()
         }

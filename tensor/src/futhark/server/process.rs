@@ -3,7 +3,7 @@
 use super::error::{Result, ServerError, ServerErrorKind};
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
@@ -17,6 +17,10 @@ const MAX_WORDS: usize = 999;
 const MAX_LINE: u64 = 1 << 20;
 /// The most that is kept of one reply.
 const MAX_REPLY: usize = 64 << 20;
+/// What a line counts beside its text: its `String`, room in the list, and the allocator's share.
+const LINE_COST: usize = 96;
+/// How many lines may wait to be read. Each may be as long as the longest.
+const QUEUE: usize = 4;
 /// How much of the end of standard error is kept.
 const STDERR_TAIL: usize = 4096;
 /// Few enough commands without a reply that they cannot fill the pipe.
@@ -25,11 +29,11 @@ const MAX_UNREAD: usize = 32;
 const GRACE: Duration = Duration::from_secs(1);
 
 pub(super) struct Process {
-    child: Child,
-    stdin: Option<ChildStdin>,
+    /// With the thread that reads its standard error. A fuzzer's replay has neither.
+    child: Option<(Child, JoinHandle<()>)>,
+    stdin: Option<Box<dyn Write + Send>>,
     lines: Receiver<String>,
     stderr: Arc<Mutex<VecDeque<u8>>>,
-    stderr_reader: JoinHandle<()>,
     timeout: Option<Duration>,
     /// Replies that are due, and of no interest. The greeting is the first.
     unread: usize,
@@ -46,25 +50,40 @@ impl Process {
         let mut child = command.spawn()?;
         let pipes = child.stdout.take().zip(child.stderr.take());
         let (stdout, errors) = pipes.expect("both are piped");
-        let ((sender, lines), stderr) = (mpsc::sync_channel(256), Arc::default());
+        let ((sender, lines), stderr) = (mpsc::sync_channel(QUEUE), Arc::default());
         thread::spawn(move || forward_lines(stdout, &sender));
         let tail = Arc::clone(&stderr);
         let stderr_reader = thread::spawn(move || keep_tail(errors, &tail));
-        let stdin = child.stdin.take();
+        let stdin = child.stdin.take().map(|stdin| Box::new(stdin) as _);
         Ok(Self {
-            child,
+            child: Some((child, stderr_reader)),
             stdin,
             lines,
             stderr,
-            stderr_reader,
             timeout,
             unread: 1,
             ended: None,
         })
     }
 
+    /// No process, but what one might have printed.
+    #[cfg(fuzzing)]
+    pub(super) fn replay(stdout: &[u8], stdin: Box<dyn Write + Send>) -> Self {
+        let (sender, lines) = mpsc::sync_channel(stdout.len());
+        forward_lines(stdout, &sender);
+        Self {
+            child: None,
+            stdin: Some(stdin),
+            lines,
+            stderr: Arc::default(),
+            timeout: None,
+            unread: 1,
+            ended: None,
+        }
+    }
+
     pub(super) fn id(&self) -> u32 {
-        self.child.id()
+        self.child.as_ref().map_or(0, |(child, _)| child.id())
     }
 
     /// The lines of the reply to a command. A failure is an error of the kind `Failed`.
@@ -127,7 +146,7 @@ impl Process {
                 line if is_call && !failed && line.starts_with("runtime: ") => {}
                 line if is_call && !failed => _ = writeln!(io::stderr(), "{line}"),
                 line => {
-                    kept += line.len() + size_of::<String>();
+                    kept += line.len() + LINE_COST;
                     if kept > MAX_REPLY {
                         let problem = format!("the server's reply passed {MAX_REPLY} bytes");
                         return Err(self.stop(ServerErrorKind::Stopped, &problem, Duration::ZERO));
@@ -162,7 +181,7 @@ impl Process {
     }
 
     fn has_exited(&mut self) -> bool {
-        !matches!(self.child.try_wait(), Ok(None))
+        (self.child.as_mut()).is_none_or(|(child, _)| !matches!(child.try_wait(), Ok(None)))
     }
 
     fn exited(&mut self) -> ServerError {
@@ -182,9 +201,12 @@ impl Process {
         // A server exits by itself at the end of its input.
         self.stdin = None;
         wait_for(grace, || self.has_exited());
-        _ = self.child.kill();
-        let status = self.child.wait().ok();
-        wait_for(GRACE, || self.stderr_reader.is_finished());
+        let status = self.child.as_mut().and_then(|(child, stderr_reader)| {
+            _ = child.kill();
+            let status = child.wait().ok();
+            wait_for(GRACE, || stderr_reader.is_finished());
+            status
+        });
 
         let mut message = problem.to_owned();
         message.extend(status.map(|status| format!(" ({status})")));
@@ -247,10 +269,10 @@ fn command_line(words: &[&str]) -> Result<String> {
 fn forward_lines(stdout: impl Read, lines: &SyncSender<String>) {
     let (mut stdout, mut line) = (BufReader::new(stdout), Vec::new());
     while let Ok(1..) = (&mut stdout).take(MAX_LINE).read_until(b'\n', &mut line) {
-        if lines
-            .send(String::from_utf8_lossy(line.trim_ascii_end()).into())
-            .is_err()
-        {
+        let mut text = String::from_utf8_lossy(line.trim_ascii_end()).into_owned();
+        // Mending bad UTF-8 leaves room to spare, which a reply's limit would not count.
+        text.shrink_to_fit();
+        if lines.send(text).is_err() {
             return;
         }
         line.clear();

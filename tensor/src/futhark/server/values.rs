@@ -12,6 +12,7 @@ use crate::futhark::leaf::{Incoming, Outgoing};
 use crate::futhark::stream::Stream;
 use crate::futhark::{binary, decode, encode};
 use crate::scalar::ScalarType;
+use std::cell::Cell;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::iter;
@@ -156,8 +157,9 @@ impl Session {
         &self,
         names: impl Iterator<Item = &'n str>,
     ) -> Result<Description> {
+        let total = Cell::new(0);
         let mut all: Vec<_> = names
-            .map(|name| self.describe(name))
+            .map(|name| self.describe(name)?.counted(&total))
             .collect::<Result<_>>()?;
         Ok(if all.len() == 1 {
             all.remove(0)
