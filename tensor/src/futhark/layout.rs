@@ -5,6 +5,7 @@
 use crate::data::{DataError, join, within};
 use crate::element::{Axis, Field, Kind, Type, Variant};
 use crate::scalar::ScalarType;
+use std::collections::HashMap;
 use std::fmt;
 
 /// The Futhark compiler refuses a sum with more.
@@ -56,7 +57,7 @@ pub(super) struct Slot {
     pub(super) path: String,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Label {
     Scalar(ScalarType),
     /// Stored as `bool`, with arbitrary bytes. It shares no slot with a real `bool`.
@@ -185,7 +186,8 @@ impl<'t> Layout<'t> {
 /// Finds slots for a payload, past the first `tags`. A scalar takes the first slot of its type
 /// that this payload has not used. An array always gets a new one.
 fn place(part: &Part, slots: &mut Vec<Slot>, tags: usize) -> Result<Vec<usize>, DataError> {
-    let mut places = Vec::new();
+    // The place after the last that this payload took, for each label.
+    let (mut places, mut next) = (Vec::new(), HashMap::new());
     for mut slot in part.slots() {
         slot.label = match slot.label {
             Label::Scalar(scalar) => Label::Scalar(signed(scalar)),
@@ -196,10 +198,13 @@ fn place(part: &Part, slots: &mut Vec<Slot>, tags: usize) -> Result<Vec<usize>, 
                 return Err(error.note(why).within(slot.path));
             }
         };
-        let fits = |other: &Slot| {
-            other.label == slot.label && other.axes.is_empty() && slot.axes.is_empty()
-        };
-        let free = (tags..slots.len()).find(|at| fits(&slots[*at]) && !places.contains(at));
+        let mut free = None;
+        if slot.axes.is_empty() {
+            let next = next.entry(slot.label).or_insert(tags);
+            let fits = |other: &Slot| other.label == slot.label && other.axes.is_empty();
+            free = (*next..slots.len()).find(|&at| fits(&slots[at]));
+            *next = free.unwrap_or(slots.len()) + 1;
+        }
         places.push(free.unwrap_or_else(|| {
             slots.push(slot);
             slots.len() - 1

@@ -1,11 +1,12 @@
 //! How much reading and writing allocate.
 #![allow(unsafe_code)]
 
-use crate::leaf;
 use crate::values::{Row, row};
+use crate::{header, leaf};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
-use tensor::futhark;
+use std::io::{Read, repeat};
+use tensor::{Value, futhark};
 
 struct Counting;
 
@@ -76,4 +77,21 @@ fn dense_tensors_are_written_without_a_copy() {
     );
     let total = requested(|| futhark::write_binary(std::io::sink(), &value).unwrap());
     assert!(total < SLACK, "{total}");
+}
+
+#[test]
+fn input_past_a_limit_takes_little() {
+    fn refused<T: tensor::FromData>(input: impl Read, limit: &str) {
+        let total = requested(|| {
+            let error = futhark::from_reader::<T>(input).err().unwrap();
+            assert!(error.to_string().contains(limit), "{error}");
+        });
+        assert!(total < 2 * SLACK, "{limit}: {total}");
+    }
+    refused::<Value>(repeat(b'['), "127 axes");
+    refused::<Value>(repeat(b'1'), "4096 characters");
+    refused::<Value>(b"b\x02\xff  u8".chain(repeat(0)), "127 axes");
+    let axes = format!("empty({}", "[0]".repeat(LARGE));
+    refused::<Value>(axes.as_bytes(), "127 axes");
+    refused::<Vec<Row>>(&header("u8", &[1 << 40, 0])[..], "65536 items");
 }
