@@ -38,7 +38,7 @@ pub(super) fn decode(
             let error = DataError::mismatch("an array of one scalar type", header.type_text());
             return Err(error.note("a `Value` takes records"));
         }
-        (Kind::Scalar(_), true) | (Kind::Record(_) | Kind::List(..), false) => {
+        (Kind::Scalar(_), true) | (Kind::Record(_), false) | (Kind::List(..), _) => {
             return Err(DataError::mismatch(ty, header.type_text()));
         }
         _ => {}

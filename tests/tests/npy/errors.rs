@@ -223,6 +223,15 @@ fn headers_past_a_limit() {
 }
 
 #[test]
+fn records_are_not_an_empty_list() {
+    let bytes = array("[('a', '|u1')]", "(2,)", &[1, 2]);
+    assert_eq!(
+        message(npy::from_slice::<Vec<Vec<u8>>>(&bytes)),
+        "expected [_][_]u8, found [2]{a}"
+    );
+}
+
+#[test]
 fn items_without_bytes_take_no_time() {
     let many = format!("({},)", isize::MAX / 2);
     let value: Value = npy::from_slice(&array("[('a', '<f4', (0,))]", &many, &[])).unwrap();

@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use crate::types::OnlyX;
-use crate::{archive, array};
+use crate::{archive, array, file};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use tensor::{AnyTensor, Value, npy, npy::npz};
@@ -91,5 +91,26 @@ fn a_lying_header_reserves_nothing() {
             assert!(peak(|| npz::from_slice::<Value>(&bytes).unwrap_err()) < SLACK);
             assert!(peak(|| npz::from_slice::<OnlyX>(&bytes).unwrap_err()) < SLACK);
         }
+    }
+}
+
+#[test]
+fn a_header_past_a_limit_takes_little() {
+    const MOST: usize = (1 << 20) - 100;
+    let (ones, name) = ("1,".repeat(MOST / 2), "n".repeat(MOST));
+    for (bytes, limit) in [
+        (file(&" ".repeat(LARGE), &[]), "1048576 bytes"),
+        (file(&"[".repeat(MOST), &[]), "64 nested brackets"),
+        (array("'|u1'", &format!("({ones})"), &[0]), "64 axes"),
+        (
+            array(&format!("[('{name}', '|u1')]"), "()", &[0]),
+            "1024 bytes",
+        ),
+    ] {
+        let held = peak(|| {
+            let error = npy::from_slice::<Value>(&bytes).unwrap_err();
+            assert!(error.to_string().contains(limit), "{error}");
+        });
+        assert!(held < 50_000_000, "{limit}: {held}");
     }
 }
