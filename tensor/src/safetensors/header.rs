@@ -6,7 +6,7 @@
 use crate::data::{DataError, Entry, Sizes};
 use crate::scalar::ScalarType;
 use crate::shape;
-use serde::de::{self, MapAccess, Visitor};
+use serde::de::{self, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
@@ -41,8 +41,34 @@ pub(super) const DTYPES: [(ScalarType, &str); 13] = [
 #[serde(expecting = "an object with `dtype`, `shape` and `data_offsets`")]
 pub(super) struct Info {
     pub(super) dtype: String,
+    #[serde(deserialize_with = "lengths")]
     pub(super) shape: Vec<usize>,
     pub(super) data_offsets: [u64; 2],
+}
+
+/// It keeps only one length past the limit, since each takes four times the memory of its text.
+fn lengths<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<usize>, D::Error> {
+    struct Lengths;
+
+    impl<'de> Visitor<'de> for Lengths {
+        type Value = Vec<usize>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a sequence")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Vec<usize>, A::Error> {
+            let mut sizes = Vec::new();
+            while let Some(size) = items.next_element()? {
+                sizes.push(size);
+                if sizes.len() > MAX_RANK {
+                    return IgnoredAny.visit_seq(items).map(|_| sizes);
+                }
+            }
+            Ok(sizes)
+        }
+    }
+    deserializer.deserialize_seq(Lengths)
 }
 
 /// A header whose tensors fill the rest of the file exactly.
@@ -93,7 +119,7 @@ pub(super) fn check_header_len(len: u64) -> Result<(), DataError> {
 pub(super) fn check_rank(sizes: &[usize]) -> Result<(), DataError> {
     if sizes.len() > MAX_RANK {
         let expected = format!("at most {MAX_RANK} axes");
-        return Err(DataError::unsupported(expected, sizes.len()));
+        return Err(DataError::unsupported(expected, "more"));
     }
     Ok(())
 }

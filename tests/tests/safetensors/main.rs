@@ -6,6 +6,7 @@ mod memory;
 mod names;
 mod peer;
 mod round_trips;
+mod variants;
 
 use std::path::{Path, PathBuf};
 use tensor::{AnyTensor, Value, bf16, f16};

@@ -69,7 +69,7 @@ fn shapes_have_limits() {
     }
     let of_rank = |rank| claiming(&[("a", &vec!["1"; rank].join(","), 0, 2)], 2);
     assert!(safetensors::from_slice::<Value>(&of_rank(127)).is_ok());
-    let expected = "a: expected at most 127 axes, found 128";
+    let expected = "a: expected at most 127 axes, found more";
     assert_eq!(message(&of_rank(128)), expected);
 
     for sizes in [&[1; 128][..], &[1 << 40, 1 << 40, 0]] {

@@ -78,3 +78,12 @@ fn a_lying_header_reserves_nothing() {
         assert_peak(0, || safetensors::from_slice::<Value>(&bytes)).unwrap_err();
     }
 }
+
+#[test]
+fn axes_past_the_limit_are_not_kept() {
+    let shape = "1,".repeat(LEN);
+    let header = format!(r#"{{"a":{{"dtype":"U8","shape":[{shape}1],"data_offsets":[0,1]}}}}"#);
+    let bytes = file(&header, &[1]);
+    let error = assert_peak(header.len(), || safetensors::from_slice::<Value>(&bytes));
+    assert_eq!(error.unwrap_err().expected(), Some("at most 127 axes"));
+}
