@@ -16,6 +16,8 @@ use zip::{CompressionMethod, System, ZipArchive, ZipWriter};
 const EXTENSION: &str = ".npy";
 /// NumPy calls the arrays that it is given without names `arr_0`, `arr_1` and so on.
 const UNNAMED: &str = "arr_";
+/// What the fields of a large archive may [weigh](dtype::weight), for each of its bytes.
+const WEIGHT_PER_BYTE: usize = 32;
 
 pub(super) trait Source: Read + Seek {}
 
@@ -51,8 +53,12 @@ impl Member {
 impl<'r> Archive<'r> {
     /// Reads the directory, and the header of each member.
     pub(super) fn open(source: &'r mut dyn Source) -> Result<Self, DataError> {
+        // Headers deflate a thousandfold, so together they have only so much room.
+        let len = usize::try_from(source.seek(SeekFrom::End(0))?).unwrap_or(usize::MAX);
+        let room = dtype::MAX_WEIGHT.max(len.saturating_mul(WEIGHT_PER_BYTE));
+        source.rewind()?;
         let mut zip = directory(source)?;
-        let mut members = Vec::new();
+        let (mut members, mut weight) = (Vec::new(), 0usize);
         for index in 0..zip.len() {
             let name = zip
                 .name_for_index(index)
@@ -75,6 +81,11 @@ impl<'r> Archive<'r> {
                 }
                 Ok(header)
             });
+            if let Some(header) = header.as_ref().ok().filter(|one| one.weight > 0) {
+                let names = header.dtype.columns.len().saturating_mul(name.len());
+                weight = weight.saturating_add(header.weight).saturating_add(names);
+                dtype::check_weight(weight, room)?;
+            }
             let stem = name.strip_suffix(EXTENSION);
             members.push(Member {
                 index,

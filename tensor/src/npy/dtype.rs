@@ -11,6 +11,8 @@ use std::collections::HashSet;
 const MAX_RANK: usize = 64;
 /// Each column repeats the names of the records around it, so long ones would multiply.
 const MAX_NAME: usize = 1024;
+/// The most that the fields of one header may [weigh](weight).
+pub(super) const MAX_WEIGHT: usize = 16 << 20;
 
 const NATIVE: char = if cfg!(target_endian = "big") {
     '>'
@@ -94,6 +96,41 @@ pub(super) fn check_name(name: &str) -> Result<(), DataError> {
     if name.len() > MAX_NAME {
         let expected = format!("at most {MAX_NAME} bytes in a field's dotted name");
         return Err(DataError::unsupported(expected, name.len()));
+    }
+    Ok(())
+}
+
+/// What the fields in `descr` take when each is written out with its dotted name and all its axes.
+///
+/// They lie within a name of `name` bytes and `rank` axes. A short header can repeat those often.
+pub(super) fn weight(descr: &Literal, name: usize, rank: usize) -> usize {
+    /// For a field, and for each of its axes.
+    const EACH: usize = 64;
+    let axes = |shape: Option<&Literal>| match shape {
+        Some(Literal::Tuple(lengths)) => lengths.len().min(MAX_RANK),
+        _ => 0,
+    };
+    match descr {
+        Literal::List(items) => {
+            let one = |(own, descr, shape): (&str, _, _)| {
+                let (name, rank) = (name + own.len(), rank + axes(shape));
+                weight(descr, name + 1, rank).saturating_add(name + EACH * (1 + rank))
+            };
+            let weights = items.iter().filter_map(field).map(one);
+            weights.fold(0, usize::saturating_add)
+        }
+        Literal::Tuple(parts) if parts.len() == 2 => {
+            let own = axes(parts.last());
+            weight(&parts[0], name, rank + own).saturating_add(EACH * own)
+        }
+        _ => 0,
+    }
+}
+
+pub(super) fn check_weight(weight: usize, most: usize) -> Result<(), DataError> {
+    if weight > most {
+        let expected = format!("fields that take at most {most} bytes to describe");
+        return Err(DataError::unsupported(expected, "more"));
     }
     Ok(())
 }

@@ -19,6 +19,8 @@ pub(super) struct Header {
     pub(super) count: usize,
     /// The bytes before the data.
     pub(super) start: u64,
+    /// The [weight](dtype::weight) of its fields.
+    pub(super) weight: usize,
 }
 
 /// The next `len` bytes, or as many as there are.
@@ -102,6 +104,8 @@ impl Header {
                 order,
             ));
         };
+        let weight = dtype::weight(descr, 0, shape.len());
+        dtype::check_weight(weight, dtype::MAX_WEIGHT)?;
         let dtype = Dtype::parse(descr)?;
         let count = shape::checked_count(&shape)
             .filter(|&count| shape::checked_count(&[count, dtype.size]).is_some())
@@ -112,6 +116,7 @@ impl Header {
             column_major,
             count,
             start,
+            weight,
         })
     }
 

@@ -30,6 +30,9 @@
 //! | a header | 1 MiB, and 64 nested brackets, which is 31 nested records |
 //! | axes of an array, or within one item | 64 |
 //! | a field's dotted name | 1,024 bytes |
+//! | all fields: each counts its dotted name, 64 bytes, and 64 for each axis | 16 MiB |
+//!
+//! The last is shared by the members of an archive, and is at least 32 times the archive's size.
 
 mod archive;
 mod decode;

@@ -5,7 +5,9 @@ use crate::types::OnlyX;
 use crate::{archive, array, file};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::io::{Cursor, Write};
 use tensor::{AnyTensor, Value, npy, npy::npz};
+use zip::{ZipWriter, write::SimpleFileOptions};
 
 struct Counting;
 
@@ -113,4 +115,44 @@ fn a_header_past_a_limit_takes_little() {
         });
         assert!(held < 50_000_000, "{limit}: {held}");
     }
+}
+
+/// Fields that each repeat a long name and many axes.
+fn repetitive(fields: usize) -> Vec<u8> {
+    let fields: String = (0..fields).map(|at| format!("('{at}','u1'),")).collect();
+    let (name, axes) = ("n".repeat(1000), "1,".repeat(60));
+    array(&format!("[('{name}', [{fields}], ({axes}))]"), "(0,)", &[])
+}
+
+#[test]
+fn fields_cannot_multiply_their_header() {
+    const LIMIT: &str = "fields that take at most 16777216 bytes to describe";
+    assert!(npy::from_slice::<Value>(&repetitive(3000)).is_ok());
+    let bytes = repetitive(60_000);
+    let held = peak(|| {
+        let error = npy::from_slice::<Value>(&bytes).unwrap_err();
+        assert_eq!(error.expected(), Some(LIMIT));
+    });
+    assert!(held < 50_000_000, "{held}");
+
+    let copies = |count, member: &[u8]| {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        for index in 0..count {
+            zip.start_file(format!("{index}.npy"), SimpleFileOptions::default())
+                .unwrap();
+            zip.write_all(member).unwrap();
+        }
+        zip.finish().unwrap().into_inner()
+    };
+    let bytes = copies(100, &repetitive(1000));
+    let held = peak(|| {
+        let error = npz::from_slice::<()>(&bytes).unwrap_err();
+        assert_eq!(error.expected(), Some(LIMIT));
+    });
+    assert!(held < 50_000_000, "{held}");
+
+    // Ordinary members pay for their fields with their own bytes: these weigh 20 MB.
+    let fields: String = (0..20).map(|at| format!("('x{at}','u1',(3,)),")).collect();
+    let member = array(&format!("[{fields}]"), "(0,)", &[]);
+    npz::from_slice::<()>(&copies(5200, &member)).unwrap();
 }
