@@ -1,7 +1,8 @@
 //! What is measured. Every result is also checked, outside the measurement.
 
-use crate::{Result, measure};
-use std::{fs::File, path::Path};
+use crate::{Result, measure, stand_in};
+use std::fs::{self, File};
+use std::path::Path;
 use tensor::npy::{self, npz};
 use tensor::{AnyTensor, DataError, Value, futhark, prelude::*, safetensors};
 
@@ -9,6 +10,12 @@ use tensor::{AnyTensor, DataError, Value, futhark, prelude::*, safetensors};
 pub type Case = (&'static str, &'static [fn(usize, &Path) -> Result]);
 
 type Grid = Tensor<f32, Shape![_, _]>;
+
+#[derive(Element, Clone, Copy, PartialEq)]
+enum Figure {
+    Circle(f32),
+    Rect(f32, [u8; 7]),
+}
 
 const WIDTH: usize = 1000;
 
@@ -27,14 +34,88 @@ macro_rules! format_case {
     };
 }
 
+/// The copy has the grid's cell `[1, 2]` at `$index`.
+macro_rules! copy_case {
+    ($name:literal, |$x:ident| $copy:expr, $index:expr) => {
+        (
+            $name,
+            &[|size, _| {
+                let $x = grid(size);
+                same(measure(|| $copy)?[$index], cell([1, 2]).into())
+            }],
+        )
+    };
+}
+
 /// The size is that of the cells, in bytes.
 pub const BYTES: &[Case] = &[
     format_case!("Futhark text", grid, save_text, futhark::load),
     format_case!("Futhark binary", grid, futhark::save, futhark::load),
+    format_case!(
+        "Futhark binary, enums",
+        figures,
+        futhark::save,
+        futhark::load
+    ),
     format_case!("npy", grid, npy::save, npy::load),
+    format_case!("npy, enums", figures, npy::save, npy::load),
+    format_case!("npy, a `Vec`", floats, npy::save, npy::load),
+    (
+        "npy, Fortran order, load",
+        &[|size, file| {
+            let x = grid(size);
+            let shape = format!("({WIDTH},{})", x.sizes()[0]);
+            let mut bytes = npy_header("'=f4'", "True", &shape);
+            bytes.extend(x.as_slice().iter().flat_map(|cell| cell.to_ne_bytes()));
+            fs::write(file, bytes)?;
+            same(measure(|| npy::load::<Grid>(file))??[[1, 2]], cell([2, 1]))
+        }],
+    ),
     format_case!("npz", grid, npz::save, npz::load),
     format_case!("npz deflated", grid, npz::save_compressed, npz::load),
     format_case!("safetensors", grid, safetensors::save, safetensors::load),
+    (
+        "serde, postcard",
+        &[
+            |size, file| {
+                let x = grid(size);
+                Ok(fs::write(file, measure(|| postcard::to_allocvec(&x))??)?)
+            },
+            |size, file| {
+                let bytes = fs::read(file)?;
+                same(measure(|| postcard::from_bytes(&bytes))??, grid(size))
+            },
+        ],
+    ),
+    (
+        "to a server and back",
+        &[|size, _| {
+            let (server, x) = (
+                stand_in("")?,
+                Tensor::<i32, Shape![_]>::arange_shaped(shape![_ = size / 4]),
+            );
+            same(measure(|| server.call("echo", (&x,)))??, x)
+        }],
+    ),
+    copy_case!("`clone`", |x| x.clone(), [1, 2]),
+    copy_case!("`astype::<f64>`", |x| x.astype::<f64>(), [1, 2]),
+    copy_case!(
+        "to `ndarray::Array`",
+        |x| ndarray::Array2::from(x.view()),
+        [1, 2]
+    ),
+    copy_case!("`stack`", |x| [&x].stack::<1>(), [1, 0, 2]),
+    (
+        "`take`, rows",
+        &[|size, _| {
+            let x = grid(size);
+            let rows = Tensor::from_fn_shaped(shape![_ = x.sizes()[0]], |[row]| -(row as i64));
+            same(
+                measure(|| x.take::<0>(&rows))?[[x.sizes()[0] - 1, 2]],
+                cell([1, 2]),
+            )
+        }],
+    ),
     (
         "`to_dense`, flipped",
         &[|size, _| {
@@ -126,6 +207,18 @@ fn grid(bytes: usize) -> Grid {
     Tensor::from_fn_shaped(shape![_ = bytes / 4 / WIDTH, _ = WIDTH], cell)
 }
 
+fn floats(bytes: usize) -> Vec<f32> {
+    (0..bytes / 4).map(|index| cell([0, index])).collect()
+}
+
+/// A tag and the columns of both variants take 16 bytes.
+fn figures(bytes: usize) -> Tensor<Figure, Shape![_]> {
+    Tensor::from_fn_shaped(shape![_ = bytes / 16], |[index]| match cell([0, index]) {
+        small @ ..512.0 => Figure::Circle(small),
+        large => Figure::Rect(large, [index as u8; 7]),
+    })
+}
+
 fn save_text(file: &Path, value: &impl Data) -> std::result::Result<(), DataError> {
     futhark::write_text(File::create(file)?, value)
 }
@@ -147,13 +240,15 @@ fn record(len: usize) -> Value {
 /// An npy file of one record.
 fn fields(len: usize) -> Vec<u8> {
     let descr: String = (0..len).map(|index| format!("('{index}','u1'),")).collect();
-    let header = format!("{{'descr':[{descr}],'fortran_order':False,'shape':(1,)}}");
-    let prefix = (header.len() as u32).to_le_bytes();
     [
-        b"\x93NUMPY\x02\x00",
-        &prefix[..],
-        header.as_bytes(),
-        &vec![7; len],
+        npy_header(&format!("[{descr}]"), "False", "(1,)"),
+        vec![7; len],
     ]
     .concat()
+}
+
+pub fn npy_header(descr: &str, fortran: &str, shape: &str) -> Vec<u8> {
+    let text = format!("{{'descr':{descr},'fortran_order':{fortran},'shape':{shape}}}");
+    let len = (text.len() as u32).to_le_bytes();
+    [b"\x93NUMPY\x02\x00", &len[..], text.as_bytes()].concat()
 }
