@@ -70,6 +70,10 @@ fn numbers<T: Number>(cases: &mut Cases, a: Input<T>, b: Input<T>) {
         0 "np.fmod(a, b)" => a % b,
         0 "-a" => -a,
         0 "abs(a)" => a.abs(),
+        1 "a * a" => a.square(),
+        0 "np.roll(a, -7, 1)" => a.roll::<1>(-7),
+        0 "np.pad(a, [(2, 1), (0, 0)], constant_values=1)" => a.pad::<0>(2, 1, T::ONE),
+        0 "np.lib.stride_tricks.sliding_window_view(a, 3, 0)" => a.windows::<0, 3>(),
         0 "a == b" => a.equal(b),
         0 "a != b" => a.not_equal(b),
         0 "a < b" => a.less(b),
@@ -130,6 +134,7 @@ fn floats<T: Float>(cases: &mut Cases, a: Input<T>, b: Input<T>) {
     numbers(cases, a, b);
     cases! { cases, a, b;
         1 "a / b" => a / b,
+        2 "a ** abs(b)" => a.pow(b.abs()),
         1 "np.sqrt(a)" => a.sqrt(),
         0 "np.floor(a)" => a.floor(),
         0 "np.ceil(a)" => a.ceil(),

@@ -51,6 +51,7 @@ twins! {
     reshape_method_count
     reshape_strided
     run_time_names_mixed_up
+    slice_by_variable
     slice_index_out_of_bounds
     slice_out_of_bounds
     slice_start_out_of_bounds

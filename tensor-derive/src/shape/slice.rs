@@ -48,6 +48,22 @@ fn position(position: &Expr) -> Result<TokenStream> {
             position,
             "positions in `slice!` count from the start; `flip` reverses an axis",
         )),
+        _ if has_variable(position) => Err(Error::new_spanned(
+            position,
+            "positions in `slice!` are constants, with names in upper case; at run time, \
+             use `x.slice::<AXIS>(a..b)`, `x.narrow::<AXIS>(a, dim)` or `x.index_axis::<AXIS>(i)`",
+        )),
         _ => Ok(quote!(#position)),
+    }
+}
+
+/// Whether arithmetic has a name in lower case. rustc would advise making that variable a constant.
+fn has_variable(position: &Expr) -> bool {
+    match ungrouped(position) {
+        Expr::Path(name) => (name.path.get_ident())
+            .is_some_and(|name| name.to_string().starts_with(char::is_lowercase)),
+        Expr::Binary(both) => has_variable(&both.left) || has_variable(&both.right),
+        Expr::Paren(inner) => has_variable(&inner.expr),
+        _ => false,
     }
 }

@@ -2,9 +2,9 @@ use super::rows::Rows;
 use super::{Cells, Content, Data, DataError, FromData, Node, Sizes, columns, put_together};
 use crate::element::{Kind, Type};
 use crate::scalar::{Scalar, ScalarType, with_scalar};
-use crate::shape::Shape;
+use crate::shape::{Dyn, Shape};
 use crate::storage::Shared;
-use crate::tensor::{Column, Tensor};
+use crate::tensor::{Column, Tensor, View};
 use std::fmt;
 
 /// A dense tensor whose scalar type and rank are known only at run time.
@@ -100,6 +100,29 @@ impl AnyTensor {
     /// ```
     pub fn as_slice<T: Scalar>(&self) -> Option<&[T]> {
         self.column.view().as_slice()
+    }
+
+    /// Converts each cell as [`Tensor::astype`] does, so that a file of any scalar type can be read
+    /// as one.
+    ///
+    /// ```
+    /// use tensor::{AnyTensor, futhark, prelude::*};
+    ///
+    /// let any: AnyTensor = futhark::from_str("[1u8, 2]")?;
+    /// assert_eq!(Tensor::try_from(any.astype::<f32>())?, tensor![1.0f32, 2.0]);
+    /// # Ok::<(), tensor::DataError>(())
+    /// ```
+    #[must_use]
+    pub fn astype<U: Scalar>(&self) -> Self {
+        let cells = with_scalar!(self.scalar_type(), T => {
+            let cells = self.as_slice::<T>().expect("`T` is its scalar type");
+            let flat = View::from_slice_shaped((Dyn::<()>::new(cells.len()),), cells);
+            flat.expect("the length is its own").astype::<U>()
+        });
+        Self {
+            sizes: self.sizes.clone(),
+            column: cells.into_shared().into_columns().remove(0),
+        }
     }
 
     pub(super) fn row(&self, index: usize) -> Self {

@@ -1,11 +1,11 @@
 //! Functions of one number, cell by cell.
 
-use super::apply::unary;
+use super::apply::{binary, unary};
 use crate::kernels::{Loop, SimdLevel, dispatch_loop};
 use crate::scalar::function::{Ceil, Erf, Exp, Floor, Function, Ln, Round, Sqrt, Tanh};
 use crate::scalar::function::{Cos, NearCos, NearSin, Sin, is_huge_angle};
-use crate::scalar::{Float, Number, Scalar};
-use crate::shape::{Layout, Shape};
+use crate::scalar::{Float, Number, Scalar, ScalarType, cast};
+use crate::shape::{Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::Storage;
 use crate::tensor::{Operand, Tensor};
 
@@ -58,6 +58,20 @@ impl<T: Float> Loop for FindHugeAngle<'_, T> {
     }
 }
 
+#[inline(always)]
+fn square<T: Number>(x: T) -> T {
+    T::times(x, x)
+}
+
+#[inline(always)]
+fn pow<T: Float>(x: T, y: T) -> T {
+    if const { matches!(T::TYPE, ScalarType::F64) } {
+        cast(f64::powf(cast(x), cast(y)))
+    } else {
+        cast(f32::powf(cast(x), cast(y)))
+    }
+}
+
 /// These take `self`, and reuse its memory if it is owned and dense. Call them on a
 /// [`view`](Self::view) to keep the original.
 impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
@@ -75,6 +89,45 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         T: Number,
     {
         unary(self, T::magnitude)
+    }
+
+    /// Each cell times itself.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![-3, 4].square(), tensor![9, 16]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn square(self) -> Tensor<T, S>
+    where
+        T: Number,
+    {
+        unary(self, square)
+    }
+
+    /// Each cell to the power of `exponent`, which broadcasts. It is [`f32::powf`] of one cell at a
+    /// time, so [`square`](Self::square) and [`sqrt`](Self::sqrt) are far faster.
+    ///
+    /// # Panics
+    ///
+    /// If run-time lengths differ.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![2.0, -3.0].pow(3.0), tensor![8.0, -27.0]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    #[doc(alias = "powf", alias = "powi")]
+    pub fn pow<R: Operand<T>>(self, exponent: R) -> Tensor<T, Broadcasted<S, R::Shape>>
+    where
+        T: Float,
+        S: Broadcast<R::Shape>,
+    {
+        binary(self, exponent, pow)
     }
 
     /// The square root of each cell, correctly rounded. It is NaN below zero.

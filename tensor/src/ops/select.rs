@@ -1,6 +1,7 @@
 //! Operations that choose one of several values for each cell.
 
 use super::apply::{binary, map, unary};
+use crate::element::Element;
 use crate::scalar::{Scalar, is_nan};
 use crate::shape::{self, Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::Storage;
@@ -99,7 +100,7 @@ impl<S: Shape, B: Storage, L: Layout> Tensor<bool, S, B, L> {
     #[inline]
     #[must_use]
     #[track_caller]
-    pub fn select<T: Scalar, X: Operand<T>, Y: Operand<T>>(
+    pub fn select<T: Element, X: Operand<T>, Y: Operand<T>>(
         &self,
         yes: X,
         no: Y,

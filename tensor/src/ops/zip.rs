@@ -5,7 +5,7 @@ use crate::element::Element;
 use crate::kernels::Kernel;
 use crate::scalar::Number;
 use crate::shape::{self, Absorb, Broadcast, Broadcasted, Layout, Shape};
-use crate::storage::Writable;
+use crate::storage::{Storage, Writable};
 use crate::tensor::{Operand, Tensor};
 use std::marker::PhantomData;
 
@@ -28,6 +28,24 @@ pub fn zip<V, O: Operands<V>>(operands: O) -> Zip<V, O> {
     Zip {
         operands,
         values: PhantomData,
+    }
+}
+
+impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
+    /// A new tensor of `f` of each cell. It is compiled and run as in [`zip()`], which takes more
+    /// operands.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let x = tensor![Some(2), None];
+    /// assert_eq!(x.map(|cell| cell.unwrap_or(-1)), tensor![2, -1]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    #[doc(alias = "mapv")]
+    pub fn map<U: Element>(&self, f: impl Fn(T) -> U + Sync) -> Tensor<U, S> {
+        apply::map(self.shape(), (self.view(),), apply::adapt::one(f))
     }
 }
 
@@ -159,7 +177,7 @@ zips! {
     ///
     /// ```
     /// # use tensor::prelude::*;
-    /// assert_eq!(zip((tensor![1, 2],)).map(|x| x % 2 == 0), tensor![false, true]);
+    /// assert_eq!(zip((tensor![1, 2], 2)).map(|x, k| x % k == 0), tensor![false, true]);
     /// ```
     map
     ///

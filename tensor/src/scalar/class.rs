@@ -11,7 +11,8 @@ pub trait Sealed: Cast {}
 /// [`f16`](struct@f16), [`bf16`], `f32` and `f64`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a scalar type",
-    note = "the scalars are bool, i8 to i64, u8 to u64, f16, bf16, f32 and f64"
+    note = "the scalars are bool, i8 to i64, u8 to u64, f16, bf16, f32 and f64",
+    note = "for other elements, use `get`, `set`, `map`, `fields` or `is`"
 )]
 pub trait Scalar:
     Sealed + Copy + Default + PartialOrd + Debug + Display + Send + Sync + 'static
@@ -27,7 +28,7 @@ pub trait Scalar:
 /// Any [`Scalar`] but `bool`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a number type",
-    note = "`astype` converts a tensor of bool, and `fields` gives the columns of a record"
+    note = "`astype` converts a tensor of bool and `count_true` counts it; `fields` gives the columns of a record"
 )]
 pub trait Number: Scalar + Arithmetic {}
 

@@ -55,7 +55,8 @@ pub type Broadcasted<S, R> = <S as Broadcast<R>>::Output;
 #[diagnostic::on_unimplemented(
     message = "cannot write a value of shape `{R}` into a tensor of shape `{Self}`",
     label = "the value must have the tensor's shape, or broadcast to it",
-    note = "only a missing axis or `One` broadcasts: `unsqueeze` inserts a `One`"
+    note = "only a missing axis or `One` broadcasts: `unsqueeze` inserts a `One`",
+    note = "`try_into_shape` changes a run-time axis's name, or makes it static"
 )]
 pub trait Absorb<R>: Shape {}
 

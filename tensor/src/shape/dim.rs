@@ -8,7 +8,8 @@ use std::marker::PhantomData;
 // The `BroadcastDim` supertraits let generic code broadcast with no where-clause.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a dimension",
-    note = "a dimension is `Const<N>`, `Dyn<Name>` or `One`; in `Shape![..]`, write a name as `dyn Name`"
+    note = "a dimension is `Const<N>`, `Dyn<Name>` or `One`; in `Shape![..]`, write a name as `dyn Name`",
+    note = "as a value, it is `Const::<3>`, `Dyn::<()>::new(n)` or an item of `x.shape()`"
 )]
 pub trait Dim:
     Length

@@ -17,6 +17,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     #[inline]
     #[must_use]
     #[track_caller]
+    #[doc(alias = "to_owned", alias = "copy", alias = "contiguous")]
     pub fn to_dense(&self) -> Tensor<T, S> {
         let shape = self.shape();
         // SAFETY: the new columns have the same shape, and the copy writes each of their cells.

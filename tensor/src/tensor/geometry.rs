@@ -3,7 +3,7 @@
 
 use super::{Tensor, View, raw::too_large};
 use crate::element::{Element, Tree};
-use crate::shape::{self, Layout, MAX_RANK, Shape, Strided};
+use crate::shape::{self, Axis, Const, Dyn, Insert, Inserted, Layout, MAX_RANK, Shape, Strided};
 use crate::storage::Storage;
 use std::ops::Range;
 
@@ -133,6 +133,17 @@ impl Geometry {
         self.sizes[axis] = self.sizes()[axis].div_ceil(step);
         self.strides[axis] = self.strides[axis].wrapping_mul(step as isize);
     }
+
+    /// The last cell of the last window is the last of the axis.
+    #[inline]
+    #[track_caller]
+    fn windows(&mut self, axis: usize, len: usize) {
+        self.sizes[axis] = (self.sizes()[axis] + 1).saturating_sub(len);
+        self.insert(self.rank, len, self.strides[axis]);
+        if shape::checked_count(self.sizes()).is_none() {
+            too_large(self.sizes());
+        }
+    }
 }
 
 #[cold]
@@ -194,7 +205,8 @@ impl<T: Element, B: Storage> Remap<T, B> {
         let mut strides = S::Strides::default();
         strides.as_mut().copy_from_slice(geometry.strides());
         let pointers = T::Leaves::offset(pointers, geometry.offset);
-        // SAFETY: these are cells of the tensor that `remap` consumed, with no new repeats.
+        // SAFETY: these are cells of the tensor that `remap` consumed. Only `windows` adds repeats,
+        // and only to a `View`.
         unsafe {
             Tensor::from_parts(
                 pointers,
@@ -270,6 +282,38 @@ impl<'a, T: Element, S: Shape, L: Layout> View<'a, T, S, L> {
         }
         // SAFETY: each cell is one of the view's, and `Ref` allows repeats.
         unsafe { Tensor::from_parts(pointers, to, stretched, storage) }
+    }
+}
+
+impl<'a, T: Element, S: Shape, L: Layout> View<'a, T, S, L> {
+    /// Each run of `N` neighbours along axis `A`, as a new last axis. It never copies.
+    ///
+    /// Axis `A` then counts the runs, and has none if it was shorter than `N`.
+    ///
+    /// # Panics
+    ///
+    /// If the result would have more than `isize::MAX` cells.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let x = tensor![1, 2, 4, 8];
+    /// let pairs = x.view().windows::<0, 2>();
+    /// assert_eq!(pairs.to_nested(), [[1, 2], [2, 4], [4, 8]]);
+    /// assert_eq!(pairs.matmul(tensor![-1, 1]).as_slice(), [1, 2, 4]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn windows<const A: isize, const N: usize>(
+        self,
+    ) -> View<'a, T, Inserted<S::With<Dyn>, -1, Const<N>>, Strided>
+    where
+        S: Axis<A, With<Dyn>: Insert<-1>>,
+    {
+        let mut remap = self.remap();
+        // Cells repeat, which `Ref` allows.
+        remap.geometry.windows(S::POSITION, N);
+        remap.finish()
     }
 }
 

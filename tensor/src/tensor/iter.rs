@@ -1,7 +1,7 @@
 //! Visiting every cell, in row-major order.
 #![allow(unsafe_code)]
 
-use super::{Tensor, View};
+use super::{Tensor, View, make::advance};
 use crate::element::{Element, Pointers, Tree};
 use crate::kernels::walk::{Offsets, Walk};
 use crate::kernels::{Loop, dispatch_loop};
@@ -128,6 +128,24 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     #[inline]
     pub fn iter(&self) -> Iter<'_, T> {
         self.view().into_iter()
+    }
+
+    /// Each index with its value, in row-major order.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let x = tensor![[0, 7], [9, 0]];
+    /// let nonzero = x.indexed_iter().filter(|&(_, value)| value != 0);
+    /// assert!(nonzero.eq([([0, 1], 7), ([1, 0], 9)]));
+    /// ```
+    #[inline]
+    pub fn indexed_iter(&self) -> impl ExactSizeIterator<Item = (S::Index, T)> {
+        let (sizes, mut next) = (self.sizes(), S::Index::default());
+        self.iter().map(move |value| {
+            let index = next;
+            advance(next.as_mut(), sizes.as_ref());
+            (index, value)
+        })
     }
 
     /// Copies the values out, in row-major order.

@@ -68,7 +68,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout, R: Operand<T>> Concat<T, S, R>
 }
 
 #[track_caller]
-fn concat<T: Element, O: Shape>(
+pub(super) fn concat<T: Element, O: Shape>(
     first: View<T, impl Shape, impl Layout>,
     second: View<T, impl Shape, impl Layout>,
     axis: usize,

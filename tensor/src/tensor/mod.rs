@@ -20,6 +20,7 @@ mod raw;
 pub(crate) mod rearrange;
 mod reorder;
 mod reshape;
+mod shift;
 mod tuples;
 
 pub use array::Array;

@@ -7,4 +7,5 @@ mod errors;
 mod generic;
 mod macros;
 mod making;
+mod neighbours;
 mod pieces;
