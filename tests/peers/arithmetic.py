@@ -1,4 +1,4 @@
-"""Judges the results that `tests/numpy.rs` wrote, by NumPy and PyTorch.
+"""Judges the results that `tests/numpy` wrote, by NumPy and PyTorch.
 
 Each line of the folder's `cases` is a type, a tolerance and an expression. Its arrays, in
 `arrays`, are `a`, `b` and then the result. Floats are widened to f64 for the reference.

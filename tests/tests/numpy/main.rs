@@ -1,0 +1,5 @@
+//! Results beside NumPy's and PyTorch's.
+
+mod cases;
+mod operations;
+mod table;
