@@ -1,11 +1,80 @@
 //! Tensors whose shapes are types.
 //!
-//! A [`Tensor`] has an element type and a [`Shape!`](macro@Shape). Lengths are constants, or are
-//! known at run time and may have a name. A shape mistake is a compile error.
+//! # Shapes
+//!
+//! A [`Tensor`] has an element type and a [`Shape!`](macro@Shape). Each operation works out the
+//! shape of its result, and a mistake is a compile error.
 //!
 //! ```
 //! use tensor::prelude::*;
 //!
+//! let x: Tensor<f32, Shape![2, 3]> = tensor![[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]];
+//! let gram: Tensor<f32, Shape![2, 2]> = x.matmul(x.t());
+//! assert_eq!(gram[[0, 1]], 32.0);
+//! ```
+//!
+//! ```compile_fail,E0277
+//! # use tensor::prelude::*;
+//! # let x = Tensor::<f32, Shape![2, 3]>::zeros();
+//! x.matmul(&x); // cannot multiply these matrices: the left has 3 columns, the right 2 rows
+//! ```
+//!
+//! A length that is known only at run time is `_`, or has a name such as `dyn Batch`. Different
+//! names never mix. Lengths are checked where data enters, which gives a `Result`. [`Dim`] stands
+//! for any kind of length, so one function serves them all.
+//!
+//! ```
+//! # use tensor::prelude::*;
+//! struct Batch;
+//!
+//! fn totals<B: Dim>(x: View<i32, Shape![(B), 2]>) -> Tensor<i32, Shape![(B)]> {
+//!     x.sum_axis::<1>()
+//! }
+//!
+//! let x = Tensor::from_vec_shaped(shape![dyn Batch = 3, 2], vec![1, 2, 3, 4, 5, 6])?;
+//! assert_eq!(totals(x.view()).as_slice(), [3, 7, 11]);
+//! # Ok::<(), ShapeError>(())
+//! ```
+//!
+//! # Views
+//!
+//! A [`View`] or [`ViewMut`] is a tensor that borrows its cells, with the same methods.
+//! [`reshape!`], [`slice!`] and the other shape operations take `self` and copy nothing, so call
+//! them on a view to keep the original. The type also says whether the cells lie in row-major
+//! order, [`Dense`], or not, [`Strided`]. [`Array`] holds a small tensor inline.
+//!
+//! ```
+//! # use tensor::prelude::*;
+//! let mut x = reshape!(Tensor::<i32, Shape![6]>::arange(), [2, 3]);
+//! slice!(x.view_mut(), [.., 0]).fill(9);
+//!
+//! let columns: View<i32, Shape![3, 2], Strided> = x.t();
+//! assert_eq!(columns.to_dense(), tensor![[9, 9], [1, 4], [2, 5]]);
+//! ```
+//!
+//! # Arithmetic
+//!
+//! Operators work cell by cell and broadcast, on SIMD kernels that are chosen at run time. An
+//! operand passed by value gives its memory to the result. [`zip()`] fuses a whole expression into
+//! one pass, with the functions of [`math`] or an explicit [`Kernel`].
+//!
+//! ```
+//! # use tensor::prelude::*;
+//! let x = tensor![[1.0f32, 2.0], [3.0, 6.0]];
+//! let centred = &x - x.mean_axis::<0>();
+//! assert_eq!(centred, tensor![[-1.0, -2.0], [1.0, 2.0]]);
+//!
+//! let fused = zip((&x, &centred)).map(|x, c| (x * c).max(0.0));
+//! assert_eq!(fused, (x * centred).relu());
+//! ```
+//!
+//! # Your own elements
+//!
+//! [`derive@Element`] lets a struct or enum be a cell. Each of its scalars is stored as a column,
+//! which is a tensor in its own right.
+//!
+//! ```
+//! # use tensor::prelude::*;
 //! #[derive(Element, Clone, Copy)]
 //! struct Body {
 //!     position: [f32; 3],
@@ -13,23 +82,43 @@
 //! }
 //!
 //! let bodies = Tensor::<Body, Shape![4]>::full(Body { position: [1.0, 2.0, 3.0], mass: 0.5 });
-//! let fields = bodies.fields(); // one contiguous column each, with no copy
+//! let fields = bodies.fields(); // no copy
 //! let moment: Tensor<f32, Shape![3]> = fields.mass.matmul(fields.position.unnest());
 //! assert_eq!(moment / fields.mass.sum(), tensor![1.0, 2.0, 3.0]);
 //! ```
 //!
-//! | To | See |
-//! |---|---|
-//! | make, reshape, cut and compute | [`Tensor`], [`reshape!`], [`slice!`], [`rearrange!`], [`Array`] |
-//! | write code that is generic over shapes | [`Dim`], [`mod@shape`] |
-//! | use your own types | [`derive@Element`], [`derive@Data`] |
-//! | fuse arithmetic | [`zip()`], [`math`], [`Kernel`] |
-//! | save and load, or call a Futhark program | [`futhark`] |
-//! | read and write the files of NumPy and Hugging Face | the modules `npy` and `safetensors` |
-//! | share memory with other libraries | [`dlpack`], [`DeviceTensor`] |
+//! # Leaving Rust
 //!
-//! The features `rayon`, `npy`, `safetensors`, `serde`, `ndarray`, `python`, `cuda` and `tvm` are
-//! all off by default.
+//! [`derive@Data`] lets a struct or enum of tensors be saved, loaded and sent. What comes in is
+//! checked against its type.
+//!
+//! ```
+//! use tensor::{futhark, prelude::*};
+//!
+//! #[derive(Data, Debug, PartialEq)]
+//! struct Layer {
+//!     weight: Tensor<f32, Shape![2, 3]>,
+//!     bias: Tensor<f32, Shape![3]>,
+//! }
+//!
+//! let layer = Layer { weight: Tensor::ones(), bias: Tensor::zeros() };
+//! assert_eq!(futhark::from_slice::<Layer>(&futhark::to_binary(&layer)?)?, layer);
+//! # Ok::<(), tensor::DataError>(())
+//! ```
+//!
+//! | To | See | Feature |
+//! |---|---|---|
+//! | use Futhark's files, or call its programs | [`futhark`] | |
+//! | share memory with any DLPack library | [`dlpack`] | |
+//! | use NumPy's files | the module `npy` | `npy` |
+//! | load a model's weights | the module `safetensors` | `safetensors` |
+//! | write a Python extension | the module `python` | `python` |
+//! | hold a tensor on a GPU | [`DeviceTensor`] | `cuda` |
+//! | call compiled TVM kernels | the module `tvm` | `tvm` |
+//! | serialise, or convert to ndarray | the traits of [`Tensor`] | `serde`, `ndarray` |
+//! | spread large work over threads | | `rayon` |
+//!
+//! No feature is on by default. The folder `docs` of the repository has the manual.
 
 mod data;
 mod device;
