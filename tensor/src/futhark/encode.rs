@@ -4,14 +4,17 @@ use super::layout::{Constructor, Form, Layout, Part, Slot, Sum, storable};
 use super::leaf::{Outgoing, Piece};
 use super::select::copy_tagged;
 use crate::data::{Cells, Content, DataError, Lengths, Node, not_of_its_type, within};
+use crate::element::Type;
 use crate::scalar::ScalarType;
 use crate::storage::Buffer;
 
 type Leaves<'a> = Result<Vec<Outgoing<'a>>, DataError>;
 
-/// One leaf for each slot of `layout`.
-pub(super) fn encode<'a>(layout: &Layout, node: Node<'a>) -> Leaves<'a> {
-    scope(layout, node, &Lengths::default())
+/// One leaf for each slot of the type's layout, all of which can be written.
+pub(super) fn encode<'a>(ty: &Type, node: Node<'a>, lone_tags: bool) -> Leaves<'a> {
+    let leaves = scope(&Layout::of(ty, lone_tags)?, node, &Lengths::default())?;
+    leaves.iter().try_for_each(Outgoing::check)?;
+    Ok(leaves)
 }
 
 /// A whole value or an item of a list, each of which gives lengths to names.

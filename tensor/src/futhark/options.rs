@@ -138,9 +138,7 @@ impl Options {
 
     fn leaves<T: Data + ?Sized>(self, value: &T) -> Result<Vec<Outgoing<'_>>, DataError> {
         let (ty, node) = data::take_apart(value)?;
-        let leaves = encode::encode(&Layout::of(&ty, self.single_constructor_tags)?, node)?;
-        leaves.iter().try_for_each(Outgoing::check)?;
-        Ok(leaves)
+        encode::encode(&ty, node, self.single_constructor_tags)
     }
 
     fn read<T: FromData>(self, input: &mut Source) -> Result<T, DataError> {

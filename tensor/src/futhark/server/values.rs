@@ -32,8 +32,7 @@ pub struct Encoded<'a> {
 impl<T: Data> Encode for T {
     fn encode(&self, lone_tags: bool) -> Result<Encoded<'_>, DataError> {
         let (ty, node) = data::take_apart(self)?;
-        let leaves = encode::encode(&Layout::of(&ty, lone_tags)?, node)?;
-        leaves.iter().try_for_each(Outgoing::check)?;
+        let leaves = encode::encode(&ty, node, lone_tags)?;
         Ok(Encoded { ty, leaves })
     }
 }
