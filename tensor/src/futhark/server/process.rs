@@ -8,6 +8,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
+use std::{mem, vec};
 
 const OK: &str = "%%% OK";
 const FAILURE: &str = "%%% FAILURE";
@@ -19,7 +20,7 @@ const MAX_LINE: u64 = 1 << 20;
 const MAX_REPLY: usize = 64 << 20;
 /// What a line counts beside its text: its `String`, room in the list, and the allocator's share.
 const LINE_COST: usize = 96;
-/// How many lines may wait to be read. Each may be as long as the longest.
+/// How many batches of lines may wait to be read. Each may start with a line of the longest kind.
 const QUEUE: usize = 4;
 /// How much of the end of standard error is kept.
 const STDERR_TAIL: usize = 4096;
@@ -32,7 +33,9 @@ pub(super) struct Process {
     /// With the thread that reads its standard error. A fuzzer's replay has neither.
     child: Option<(Child, JoinHandle<()>)>,
     stdin: Option<Box<dyn Write + Send>>,
-    lines: Receiver<String>,
+    batches: Receiver<Vec<String>>,
+    /// What is left of the latest batch.
+    lines: vec::IntoIter<String>,
     stderr: Arc<Mutex<VecDeque<u8>>>,
     timeout: Option<Duration>,
     /// Replies that are due, and of no interest. The greeting is the first.
@@ -50,7 +53,7 @@ impl Process {
         let mut child = command.spawn()?;
         let pipes = child.stdout.take().zip(child.stderr.take());
         let (stdout, errors) = pipes.expect("both are piped");
-        let ((sender, lines), stderr) = (mpsc::sync_channel(QUEUE), Arc::default());
+        let ((sender, batches), stderr) = (mpsc::sync_channel(QUEUE), Arc::default());
         thread::spawn(move || forward_lines(stdout, &sender));
         let tail = Arc::clone(&stderr);
         let stderr_reader = thread::spawn(move || keep_tail(errors, &tail));
@@ -58,7 +61,8 @@ impl Process {
         Ok(Self {
             child: Some((child, stderr_reader)),
             stdin,
-            lines,
+            batches,
+            lines: Vec::new().into_iter(),
             stderr,
             timeout,
             unread: 1,
@@ -69,12 +73,13 @@ impl Process {
     /// No process, but what one might have printed.
     #[cfg(fuzzing)]
     pub(super) fn replay(stdout: &[u8], stdin: Box<dyn Write + Send>) -> Self {
-        let (sender, lines) = mpsc::sync_channel(stdout.len());
+        let (sender, batches) = mpsc::sync_channel(stdout.len());
         forward_lines(stdout, &sender);
         Self {
             child: None,
             stdin: Some(stdin),
-            lines,
+            batches,
+            lines: Vec::new().into_iter(),
             stderr: Arc::default(),
             timeout: None,
             unread: 1,
@@ -161,6 +166,9 @@ impl Process {
         const POLL: Duration = Duration::from_millis(100);
         let mut gone = false;
         loop {
+            if let Some(line) = self.lines.next() {
+                return Ok(line);
+            }
             let left = self
                 .timeout
                 .map_or(POLL, |limit| limit.saturating_sub(start.elapsed()));
@@ -171,8 +179,8 @@ impl Process {
                 );
                 return Err(self.stop(ServerErrorKind::TimedOut, &problem, Duration::ZERO));
             }
-            match self.lines.recv_timeout(left.min(POLL)) {
-                Ok(line) => return Ok(line),
+            match self.batches.recv_timeout(left.min(POLL)) {
+                Ok(batch) => self.lines = batch.into_iter(),
                 // A child of the server's may hold the pipe open after the server has gone.
                 Err(RecvTimeoutError::Timeout) if !gone => gone = self.has_exited(),
                 Err(_) => return Err(self.exited()),
@@ -266,13 +274,15 @@ fn command_line(words: &[&str]) -> Result<String> {
         + "\n")
 }
 
-fn forward_lines(stdout: impl Read, lines: &SyncSender<String>) {
-    let (mut stdout, mut line) = (BufReader::new(stdout), Vec::new());
+/// Sends the lines of one read together, since waking another thread costs more than a line does.
+fn forward_lines(stdout: impl Read, batches: &SyncSender<Vec<String>>) {
+    let (mut stdout, mut line, mut batch) = (BufReader::new(stdout), Vec::new(), Vec::new());
     while let Ok(1..) = (&mut stdout).take(MAX_LINE).read_until(b'\n', &mut line) {
         let mut text = String::from_utf8_lossy(line.trim_ascii_end()).into_owned();
         // Mending bad UTF-8 leaves room to spare, which a reply's limit would not count.
         text.shrink_to_fit();
-        if lines.send(text).is_err() {
+        batch.push(text);
+        if !stdout.buffer().contains(&b'\n') && batches.send(mem::take(&mut batch)).is_err() {
             return;
         }
         line.clear();
