@@ -2,6 +2,7 @@
 
 use super::{Fold, any_order, one_by_one};
 use crate::kernels::lanes::{CHAINS, Lanes, Native, sum_of_chains};
+use crate::kernels::reduce::Rows;
 use crate::scalar::{Number, cast, cast_slice, is_nan};
 use pulp::Simd;
 
@@ -176,5 +177,26 @@ impl<T: Number, const GREATEST: bool> Fold<T> for Place<GREATEST> {
             false => position(&values[start..], |x| x == best),
         };
         at.map_or(Self::empty(), |at| (best, start + at))
+    }
+    #[inline(always)]
+    fn run_columns(partials: &mut [(T, usize)], rows: Rows<'_, T>) {
+        // The loop vectorises only if values and places lie in arrays of their own.
+        const WIDTH: usize = 256;
+        let height = u32::try_from(rows.height()).expect("columns are folded in short stretches");
+        for (i, partials) in partials.chunks_mut(WIDTH).enumerate() {
+            let rows = rows.columns(i * WIDTH, partials.len());
+            let (mut bests, mut places) = ([worst(GREATEST); WIDTH], [0; WIDTH]);
+            for row in 0..height {
+                let columns = bests.iter_mut().zip(&mut places);
+                for ((best, place), &x) in columns.zip(rows.row(row as usize)) {
+                    let wins = beats(GREATEST, x, *best);
+                    *best = if wins { x } else { *best };
+                    *place = (*place).max(row * u32::from(wins));
+                }
+            }
+            for ((partial, &best), &place) in partials.iter_mut().zip(&bests).zip(&places) {
+                *partial = (best, place as usize);
+            }
+        }
     }
 }

@@ -5,6 +5,7 @@ use super::Line;
 use crate::scalar::Scalar;
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
+use std::slice;
 
 /// A readable matrix with at least one row.
 #[derive(Clone, Copy)]
@@ -96,6 +97,14 @@ impl<T: Scalar> Rows<'_, T> {
                 Rows::new(room.as_ptr().cast(), part.sizes, [part.width() as isize, 1])
             });
         }
+    }
+
+    /// A row, which must be contiguous.
+    #[inline(always)]
+    pub(crate) fn row(&self, row: usize) -> &[T] {
+        assert!(self.strides[1] == 1);
+        // SAFETY: `rows` has checked the number, and the row's cells are readable and adjacent.
+        unsafe { slice::from_raw_parts(self.rows(row, 1).first, self.width()) }
     }
 
     /// A cell of a matrix whose rows are contiguous.
