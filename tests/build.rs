@@ -1,23 +1,38 @@
-//! Turns the rows of `docs/numpy.md` into code, for `tests/numpy/table.rs`.
+//! Turns what the manual shows into code for the peer tests, where a doctest cannot run it.
 
 use std::{env, fs, path::Path};
 
-const PAGE: &str = "../docs/numpy.md";
-
 fn main() {
-    println!("cargo::rerun-if-changed={PAGE}");
-    let page = fs::read_to_string(PAGE).unwrap();
-    let rows = page.lines().filter(|line| line.starts_with("| `"));
-    let calls = rows.map(|row| {
+    generate("numpy.md", "rows.rs", rows);
+    generate("futhark-server.md", "samples.rs", samples);
+}
+
+/// Writes a block of the statements that `statements` finds in a page.
+fn generate(page: &str, file: &str, statements: fn(&str) -> Vec<String>) {
+    let page = format!("../docs/{page}");
+    println!("cargo::rerun-if-changed={page}");
+    let statements = statements(&fs::read_to_string(&page).unwrap());
+    assert!(!statements.is_empty(), "found no code in {page}");
+    let folder = env::var_os("OUT_DIR").unwrap();
+    let code = format!("{{\n{}\n}}", statements.join("\n"));
+    fs::write(Path::new(&folder).join(file), code).unwrap();
+}
+
+fn rows(page: &str) -> Vec<String> {
+    let call = |row: &str| {
         let [_, numpy, _, rust, _] = row.split('`').collect::<Vec<_>>()[..] else {
             panic!("expected one expression in each column, found {row}");
         };
-        format!(
-            "row({numpy:?}, ({}).outcome());\n",
-            rust.replace("\\|", "|")
-        )
-    });
-    let code = format!("{{\n{}}}", calls.collect::<String>());
-    let folder = env::var_os("OUT_DIR").unwrap();
-    fs::write(Path::new(&folder).join("rows.rs"), code).unwrap();
+        format!("row({numpy:?}, ({}).outcome());", rust.replace("\\|", "|"))
+    };
+    let rows = page.lines().filter(|line| line.starts_with("| `"));
+    rows.map(call).collect()
+}
+
+fn samples(page: &str) -> Vec<String> {
+    let call = |rest: &str| {
+        let (code, _) = rest.split_once("```").unwrap();
+        format!("sample(|| {{{}}});", code.replace("\n# ", "\n"))
+    };
+    page.split("```rust,no_run").skip(1).map(call).collect()
 }

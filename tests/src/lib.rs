@@ -18,13 +18,19 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    architecture: "docs/architecture.md",
+    arithmetic: "docs/arithmetic.md",
+    build_time: "docs/build-time.md",
+    contributing: "docs/contributing.md",
     derives: "docs/derives.md",
     devices: "docs/devices.md",
-    arithmetic: "docs/arithmetic.md",
     exchange: "docs/exchange.md",
     files: "docs/files.md",
     futhark_data: "docs/futhark-data.md",
     futhark_server: "docs/futhark-server.md",
+    limits: "docs/limits.md",
+    numpy: "docs/numpy.md",
+    performance: "docs/performance.md",
     python: "docs/python.md",
     #[cfg(all(feature = "serde", feature = "ndarray"))]
     serde_ndarray: "docs/serde-ndarray.md",

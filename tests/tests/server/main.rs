@@ -6,5 +6,6 @@ mod faults;
 mod files;
 mod harness;
 mod limits;
+mod manual;
 mod newer;
 mod starting;
