@@ -13,7 +13,11 @@ pub fn check<T>(
     let value = read(bytes)
         .inspect_err(|error| assert!(!error.to_string().is_empty()))
         .ok()?;
-    let written = write(&value).expect("what was read can be written");
+    let written = match write(&value) {
+        // A field of an npy array may have a name that no member of an archive can.
+        Err(error) if error.expected() == Some("a name without a NUL") => return Some(value),
+        written => written.expect("what was read can be written"),
+    };
     let again = read(&written).expect("what was written can be read");
     assert_eq!(write(&again).expect("and written again"), written);
     Some(value)

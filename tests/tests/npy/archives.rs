@@ -114,6 +114,10 @@ fn names_that_an_archive_cannot_hold() {
         message(npz::to_vec(&named("a\0b"))),
         "expected a name without a NUL, found \"a\\0b\" (Python would cut it there)"
     );
+    // A field can, so a file that was read may still be refused.
+    let member = array("[('a\0b', '|u1')]", "(1,)", &[7]);
+    let read: Value = npz::from_slice(&archive(&member, false, member.len())).unwrap();
+    assert!(message(npz::to_vec(&read)).contains("without a NUL"));
     let longest = named(&"n".repeat(65_000));
     assert_eq!(
         npz::from_slice::<Value>(&npz::to_vec(&longest).unwrap()).unwrap(),
