@@ -25,8 +25,8 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
                 return view.to_dense().into_dlpack();
             }
         };
-        // SAFETY: they are the tensor's cells and owners, and writable only if it owned them.
-        unsafe { Managed::from_parts(descriptor, owners, read_only) }.with_origin(Origin::Tensor)
+        // SAFETY: they are a tensor's valid cells and owners, and writable only if it owned them.
+        unsafe { Managed::from_parts(descriptor, owners, read_only).with_origin(Origin::Tensor) }
     }
 }
 

@@ -33,8 +33,8 @@ use std::{fmt, io};
 /// assert_eq!((managed.sizes(), managed.strides()), (&[3, 2][..], &[1, 3][..]));
 /// assert!(!managed.is_read_only() && !managed.data().is_null());
 /// ```
-// On the host, the cells are initialised and nobody writes them while `owners` lives. If `owners`
-// is unique, nobody else reaches them.
+// On the host, the cells are initialised, and Rust reads them only while nobody writes them. If
+// `owners` is unique, nobody else reaches them.
 pub struct Managed {
     descriptor: Descriptor,
     owners: Owners,
@@ -70,7 +70,9 @@ impl Managed {
         }
     }
 
-    pub(super) fn with_origin(self, origin: Origin) -> Self {
+    /// # Safety
+    /// Unless the origin is foreign, each `bool` cell is 0 or 1.
+    pub(super) unsafe fn with_origin(self, origin: Origin) -> Self {
         Self { origin, ..self }
     }
 
@@ -86,9 +88,11 @@ impl Managed {
         let (start, Shared(owners)) = cells.into_shared().into_parts();
         let read_only = !owned && !owners.is_unique();
         // SAFETY: by the test above these are exactly the column's cells, which are writable only
-        // if nothing shares them.
-        unsafe { Self::from_parts(Descriptor::dense(start, scalar, sizes), owners, read_only) }
-            .with_origin(Origin::Tensor)
+        // if nothing shares them. A column's values are valid.
+        unsafe {
+            Self::from_parts(Descriptor::dense(start, scalar, sizes), owners, read_only)
+                .with_origin(Origin::Tensor)
+        }
     }
 
     pub(crate) fn descriptor(&self) -> &Descriptor {
@@ -147,7 +151,9 @@ impl Managed {
     /// # Ok::<(), tensor::DataError>(())
     /// ```
     pub fn to_dense(&self) -> Result<Self, DataError> {
-        Ok(Self::from_cells(self.sizes().into(), self.copy()?).with_origin(Origin::Copy))
+        let copy = Self::from_cells(self.sizes().into(), self.copy()?);
+        // SAFETY: its cells are those of a column, and so valid.
+        Ok(unsafe { copy.with_origin(Origin::Copy) })
     }
 
     pub(super) fn on_host(&self) -> Result<(), DataError> {

@@ -86,10 +86,11 @@ impl Managed {
     /// - `raw` is null, or a wrapper that the caller owns and gives up. Its deleter may run on any
     ///   thread, at any later time.
     /// - Its `shape` and `strides` are readable or null, and the cells that they describe are
-    ///   initialised. Nothing in DLPack lets us check that.
+    ///   initialised and in one allocation. Nothing in DLPack lets us check that.
     /// - Until the deleter runs, **nobody writes, moves or frees the cells**, and that includes
     ///   work queued on a device. PyTorch's `resize_` moves them.
-    /// - With the flag `IS_COPIED`, nobody else reads them either.
+    /// - With the flag `IS_COPIED`, nobody else reads them either, and they are writable unless
+    ///   `READ_ONLY` is set too.
     pub unsafe fn from_raw(raw: *mut DLManagedTensorVersioned) -> Result<Self, DataError> {
         refuse_null(raw)?;
         // SAFETY: the caller's promise. Every version has the fields up to `flags`, and the rest

@@ -68,8 +68,8 @@ fn copy_columns<'py>(object: &Bound<'py, PyAny>) -> PyResult<Vec<(String, Manage
 }
 
 fn copy(object: &Bound<'_, PyAny>) -> PyResult<Managed> {
-    // SAFETY: no Python code runs on this thread until the cells are copied. As with any reader of
-    // Python's buffers, native code on another thread must not write them meanwhile.
+    // SAFETY: the cells are copied at once. Like any reader of Python's buffers, this trusts that
+    // they stay put and unwritten from their export until then, as the module's docs say.
     let shared: Managed = unsafe { share(object) }?;
     Ok(shared.to_dense()?)
 }

@@ -13,6 +13,11 @@
 //!     (&points * &points).sum_axis::<1>().sqrt()
 //! }
 //! ```
+//!
+//! # Trust
+//!
+//! No consumer can check a DLPack capsule. One with DLPack's name is trusted to describe real
+//! memory, which nothing moves or writes from its export until it has been copied.
 
 mod capsule;
 mod conversions;

@@ -123,9 +123,12 @@ impl<T: Element, const N: usize, S: Shape, B: Storage, L: Layout> Tensor<[T; N],
         let (pointers, outer, outer_strides, storage) = self.into_parts();
         let mut sizes = <Inserted<S, -1, Const<N>> as Shape>::Index::default();
         let mut strides = <Inserted<S, -1, Const<N>> as Shape>::Strides::default();
+        // No allocation bounds the strides of cells without bytes, so their offsets could overflow.
+        let is_hollow = size_of::<T::Leaves>() == 0 && !L::DENSE;
+        let scale = if is_hollow { 0 } else { N as isize };
         for axis in 0..S::RANK {
             sizes.as_mut()[axis] = outer.sizes().as_ref()[axis];
-            strides.as_mut()[axis] = outer_strides.as_ref()[axis].wrapping_mul(N as isize);
+            strides.as_mut()[axis] = outer_strides.as_ref()[axis].wrapping_mul(scale);
         }
         (sizes.as_mut()[S::RANK], strides.as_mut()[S::RANK]) = (N, 1);
         if shape::checked_count(sizes.as_ref()).is_none() {

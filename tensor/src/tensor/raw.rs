@@ -28,7 +28,8 @@ use std::marker::PhantomData;
 // Invariants. The cell at index `i` is at offset `sum(i[k] * strides[k])` from the pointers.
 //
 // 1. `shape::checked_count` accepts the shape.
-// 2. In every column, each cell is aligned, initialised, and alive as long as `storage`.
+// 2. A column's cells lie in one allocation. Each is aligned, initialised, and alive as long as
+//    `storage`.
 // 3. If `B` is `Writable`, no two cells overlap, and nothing else reaches them. If it is not,
 //    nothing writes them.
 // 4. If `B` has owners, it has one for each column, in order.

@@ -17,6 +17,9 @@ fn zero_sized_elements_touch_no_memory() {
     let mut hollow = Tensor::<[f32; 0], Shape![3]>::zeros();
     hollow.fill([]);
     assert_eq!(hollow.flip::<0>().unnest().to_dense().sizes(), [3, 0]);
+    let far_apart = Tensor::<[(); 4], _>::zeros_shaped(shape![_ = LONGEST / 2 + 1])
+        .step_by::<0>(LONGEST / 8 + 1);
+    assert_eq!(far_apart.unnest().t().to_vec().len(), 16);
 }
 
 #[test]

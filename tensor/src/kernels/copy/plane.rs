@@ -1,4 +1,5 @@
 //! Copies over two axes.
+#![allow(unsafe_code)]
 
 use super::register::{Register, Widest};
 use super::transpose::transpose;

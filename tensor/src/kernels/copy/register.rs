@@ -1,4 +1,5 @@
 //! The shuffles that a transpose needs, which pulp lacks.
+#![allow(unsafe_code)]
 
 use pulp::Simd;
 

@@ -2,6 +2,7 @@
 //!
 //! Rows a power of two apart compete for a few cache sets. The tile lets each side finish with a
 //! few whole lines at a time, whatever its stride.
+#![allow(unsafe_code)]
 
 use super::plane::Plane;
 use super::register::Register;

@@ -106,6 +106,7 @@ impl<T: Copy> Product<T> {
     }
 
     fn rows(self, rows: Range<usize>) -> Self {
+        assert!(!rows.is_empty() && rows.end <= self.m);
         Self {
             c: self.cell(rows.start, 0),
             a: self.a.skip(rows.start, 0),
@@ -115,6 +116,7 @@ impl<T: Copy> Product<T> {
     }
 
     fn columns(self, columns: Range<usize>) -> Self {
+        assert!(!columns.is_empty() && columns.end <= self.n);
         Self {
             c: self.cell(0, columns.start),
             b: self.b.skip(0, columns.start),
@@ -131,7 +133,12 @@ impl<T: Copy> Product<T> {
         b_bytes.saturating_mul(1 + self.m / 16)
     }
 
-    fn cast<U>(self) -> Product<U> {
+    /// Names the type that `T` is known to be.
+    fn cast<U: Number>(self) -> Product<U>
+    where
+        T: Number,
+    {
+        assert!(T::TYPE == U::TYPE);
         let Self {
             c,
             c_stride,

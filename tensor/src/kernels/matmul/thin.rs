@@ -1,6 +1,6 @@
 //! Products with so few rows that copying `b` would cost more than multiplying by it.
+#![allow(unsafe_code)]
 #![allow(
-    unsafe_code,
     clippy::needless_range_loop,
     reason = "constant ranges unroll into registers"
 )]

@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::slice;
 
-/// A readable matrix with at least one row.
+/// A readable matrix with at least one cell.
 #[derive(Clone, Copy)]
 pub(crate) struct Rows<'a, T> {
     first: *const T,
@@ -23,7 +23,7 @@ unsafe impl<T: Sync> Sync for Rows<'_, T> {}
 
 impl<T: Scalar> Rows<'_, T> {
     /// # Safety
-    /// Each cell must be readable for as long as the result lives, and there must be a row.
+    /// Each cell must be readable for as long as the result lives, and there must be one.
     #[inline(always)]
     pub(super) unsafe fn new(first: *const T, sizes: [usize; 2], strides: [isize; 2]) -> Self {
         Self {
@@ -115,6 +115,8 @@ impl<T: Scalar> Rows<'_, T> {
         unsafe { self.get_unchecked(row, column) }
     }
 
+    /// # Safety
+    /// The cell must be in the matrix.
     #[inline(always)]
     unsafe fn get_unchecked(self, row: usize, column: usize) -> T {
         // SAFETY: the caller vouches for the indices, and for contiguous rows.
