@@ -175,6 +175,7 @@ impl<T: Scalar, S: Shape> GpuMemory<T, S> {
         self.address().is_multiple_of(ALIGNMENT as u64)
     }
 
+    #[cfg_attr(not(feature = "tvm"), allow(dead_code))]
     pub(super) fn lend(&self) -> Result<Lease<'_>, DeviceError> {
         let copy = (!self.is_aligned()).then(|| self.duplicate()).transpose()?;
         let descriptor = copy.as_ref().unwrap_or(self).managed.descriptor().clone();
@@ -185,6 +186,7 @@ impl<T: Scalar, S: Shape> GpuMemory<T, S> {
         }))
     }
 
+    #[cfg_attr(not(feature = "tvm"), allow(dead_code))]
     pub(super) fn lend_mut(&mut self) -> Result<Lease<'_>, DeviceError> {
         if !(self.is_writable() && self.is_aligned()) {
             *self = self.duplicate()?;
