@@ -113,8 +113,11 @@ export! {
     fn cuMemFree_v2(address: u64) {
         on_gpu(|gpu| gpu.finish().and(gpu.blocks.remove(&address)).map(drop))
     }
-    fn cuMemGetAddressRange_v2(_start: *mut u64, _len: *mut usize, address: u64) {
-        on_gpu(|gpu| gpu.bytes(address, 1).map(drop))
+    fn cuMemGetAddressRange_v2(start: &mut u64, len: &mut usize, address: u64) {
+        on_gpu(|gpu| {
+            (*start, *len) = (address, gpu.blocks.get(&address)?.len());
+            Some(())
+        })
     }
     fn cuMemsetD8_v2(to: u64, byte: u8, len: usize) { on_gpu(|gpu| gpu.write(to, vec![byte; len])) }
     fn cuMemcpyHtoD_v2(to: u64, from: *const u8, len: usize) {

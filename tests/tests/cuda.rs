@@ -186,10 +186,14 @@ fn any_thread_frees_the_memory_and_keeps_its_context() {
     // The real driver reuses addresses, so this is a size that no other test asks for.
     let x = DeviceTensor::<u8, Shape![{ 32 << 20 }]>::zeros(device()).unwrap();
     let managed = x.into_dlpack();
-    let last = managed.data().addr() as u64 + (32 << 20) - 1;
-    // SAFETY: both results are optional.
-    let find = || unsafe { cu::cuMemGetAddressRange_v2(ptr::null_mut(), ptr::null_mut(), last) };
-    assert!(as_peer(find).result().is_ok());
+    let address = managed.data().addr() as u64;
+    let size = || {
+        let (mut start, mut size) = (0, 0);
+        // SAFETY: it writes only `start` and `size`.
+        let found = unsafe { cu::cuMemGetAddressRange_v2(&mut start, &mut size, address) };
+        found.result().ok().map(|()| size)
+    };
+    assert_eq!(as_peer(size), Some(32 << 20));
     let thread = std::thread::spawn(|| {
         drop(managed);
         let mut context = ptr::null_mut();
@@ -200,7 +204,7 @@ fn any_thread_frees_the_memory_and_keeps_its_context() {
         assert!(context.is_null());
     });
     thread.join().unwrap();
-    assert!(as_peer(find).result().is_err());
+    assert_ne!(as_peer(size), Some(32 << 20));
 }
 
 /// A process loads one driver, so each case runs this test again in a child.
