@@ -56,6 +56,16 @@ impl SimdLevel {
             .filter(|&level| super::dispatch::has(level))
     }
 
+    /// How many values of `T` a vector holds.
+    pub(super) fn lanes<T>(self) -> usize {
+        match self {
+            Self::Scalar => 1,
+            Self::Neon => 16 / size_of::<T>(),
+            Self::Avx2 => 32 / size_of::<T>(),
+            Self::Avx512 => 64 / size_of::<T>(),
+        }
+    }
+
     fn choose() -> Self {
         let setting = env::var_os("TENSOR_SIMD").unwrap_or_default();
         let setting = setting.to_string_lossy();

@@ -10,6 +10,7 @@ pub(crate) mod elementwise;
 pub(crate) mod explicit;
 pub(crate) mod folds;
 mod lanes;
+pub(crate) mod layer_norm;
 mod level;
 pub(crate) mod matmul;
 pub(crate) mod parallel;
@@ -17,7 +18,7 @@ pub(crate) mod reduce;
 pub(crate) mod softmax;
 mod staging;
 #[cfg(test)]
-mod testing;
+pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
 mod vector;

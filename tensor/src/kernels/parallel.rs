@@ -63,6 +63,26 @@ pub(crate) fn for_each(count: usize, cost: usize, f: impl Fn(Range<usize>) + Syn
     }
 }
 
+/// Calls `f` on parts of `values` that are whole multiples of `unit` long, each with its start.
+#[inline]
+pub(crate) fn for_each_chunk_mut<T: Send>(
+    values: &mut [T],
+    unit: usize,
+    cost: usize,
+    f: impl Fn(usize, &mut [T]) + Sync,
+) {
+    assert_eq!(values.len() % unit, 0);
+    // SAFETY: the ranges of `for_each` do not overlap, so each thread has values of its own.
+    let first = unsafe { Shared::new(values.as_mut_ptr()) };
+    for_each(values.len() / unit, cost, |units| {
+        let (start, len) = (units.start * unit, units.len() * unit);
+        // SAFETY: these units lie within `values`, which is borrowed for the whole call.
+        f(start, unsafe {
+            std::slice::from_raw_parts_mut(first.get().add(start), len)
+        });
+    });
+}
+
 fn halve(range: Range<usize>, cost: usize, pieces: usize, f: &(dyn Fn(Range<usize>) + Sync)) {
     if range.len() < 2 || pieces < 2 || !is_worth(cost) {
         return f(range);

@@ -13,7 +13,7 @@ thread_local! {
 pub(super) const LENGTHS: std::ops::Range<usize> = 0..300;
 
 /// Runs `test` at each level that the processor has.
-pub(super) fn at_every_level(mut test: impl FnMut()) {
+pub(crate) fn at_every_level(mut test: impl FnMut()) {
     for level in SimdLevel::available() {
         println!("at {level}");
         FORCED_LEVEL.set(Some(level));

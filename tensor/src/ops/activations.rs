@@ -5,9 +5,10 @@
 
 use super::apply::{binary, room, unary};
 use super::functions::evaluate;
+use crate::kernels::layer_norm::layer_norm;
 use crate::kernels::softmax::{softmax, softmax_into};
 use crate::scalar::function::{Gelu, Sigmoid};
-use crate::scalar::{Float, Number, Scalar, cast};
+use crate::scalar::{Float, Number, Scalar};
 use crate::shape::{self, Axis, Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::Storage;
 use crate::tensor::{Operand, Tensor};
@@ -34,7 +35,7 @@ fn cost_derivative<T: Number>(a: T, y: T) -> T {
 /// These take `self`, and reuse its memory if it is owned and dense. Call them on a
 /// [`view`](Self::view) to keep the original.
 impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
-    /// `x` where `x >= 0`, and zero elsewhere, NaN included.
+    /// `x` where `x >= 0`, and zero elsewhere, NaN included. `maximum(0.0)` keeps NaN.
     ///
     /// ```
     /// # use tensor::prelude::*;
@@ -164,6 +165,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
 
     /// `(x - mean) / √(var + epsilon)`, with the mean and the variance of each lane along axis `A`.
     ///
+    /// A lane of equal values gives zeros, and no magnitude of finite values overflows.
     /// PyTorch's `LayerNorm` is `x.layer_norm::<-1>(epsilon) * &weight + &bias`.
     ///
     /// ```
@@ -179,23 +181,18 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         T: Float,
         S: Axis<A>,
     {
+        let sizes = self.sizes();
+        let sizes = &sizes.as_ref()[S::POSITION..];
+        let (len, inner) = (sizes[0], shape::count(&sizes[1..]));
         // A variance soon overflows `f16`, and a usual `epsilon` vanishes in it.
         if const { size_of::<T>() < size_of::<f32>() } {
-            standardise::<f32, S, A>(self.astype(), epsilon).astype()
+            let mut wide = self.astype::<f32>();
+            layer_norm(wide.as_mut_slice(), len, inner, epsilon);
+            wide.astype()
         } else {
-            standardise::<T, S, A>(self.into_dense(), epsilon)
+            let mut result = self.into_dense();
+            layer_norm(result.as_mut_slice(), len, inner, epsilon);
+            result
         }
     }
-}
-
-#[track_caller]
-fn standardise<T: Float, S: Axis<A>, const A: isize>(
-    x: Tensor<T, S>,
-    epsilon: f64,
-) -> Tensor<T, S> {
-    let (mean, mut scale) = (x.mean_keep::<A>(), x.var_keep::<A>());
-    for scale in scale.as_mut_slice() {
-        *scale = cast((cast::<T, f64>(*scale) + epsilon).sqrt().recip());
-    }
-    (x - mean) * scale
 }

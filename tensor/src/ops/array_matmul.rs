@@ -5,11 +5,15 @@ use crate::scalar::{Number, Scalar};
 use crate::shape::{Matmul, Shape, StaticShape};
 use crate::tensor::{Array, Operand};
 
+/// A longer sum needs the kernels, which add in pairs and so keep their digits.
+const LONGEST_INLINE: usize = 512;
+
 impl<T: Scalar, S: StaticShape> Array<T, S> {
     /// [`Tensor::matmul`](crate::Tensor::matmul), as a new `Array`.
     ///
-    /// It allocates nothing, and is compiled into the caller with the instructions of the build's
-    /// target. Products larger than about 8×8 are faster through [`view`](Self::view).
+    /// With an inner length up to 512 it allocates nothing, and is compiled into the caller with the
+    /// instructions of the build's target. Such a product is a plain loop, so a sum that overflows on
+    /// the way stays infinite. Products larger than about 8×8 are faster through [`view`](Self::view).
     ///
     /// ```
     /// # use tensor::prelude::*;
@@ -41,6 +45,9 @@ impl<T: Scalar, S: StaticShape> Array<T, S> {
         };
         if a.is_empty() || b.is_empty() {
             return product;
+        }
+        if const { from_end::<S>(0) > LONGEST_INLINE } {
+            return self.view().matmul(other).to_array();
         }
         if const { R::Shape::RANK <= 2 } {
             inline_product(product.as_mut_slice(), a, b, [a.len() / k, k, n]);

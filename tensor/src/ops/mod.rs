@@ -4,6 +4,8 @@
 //! once for each scalar type, and not for each shape, what reaches them is always a function or a
 //! closure written where no shape is in scope.
 
+#[cfg(test)]
+mod accuracy;
 mod activations;
 mod apply;
 mod array;

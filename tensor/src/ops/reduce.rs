@@ -3,11 +3,11 @@
 
 use super::apply::room;
 use crate::kernels::folds::{
-    All, Any, ArgMax, ArgMin, CountTrue, Fold, Max, Min, Product, Spread, Sum,
+    All, Any, ArgMax, ArgMin, CountTrue, FloatProduct, Fold, Max, Min, Spread, Sum, WrappingProduct,
 };
-use crate::kernels::reduce::{fold_all, fold_axis, fold_dense};
+use crate::kernels::reduce::{Statistic, fold_all, fold_axis, fold_dense, mend_overflow};
 use crate::kernels::walk::Walk;
-use crate::scalar::{Float, Number, Scalar, cast};
+use crate::scalar::{Float, Number, Scalar, cast, is_finite};
 use crate::shape::{self, Axis, Layout, One, Shape};
 use crate::storage::Storage;
 use crate::tensor::Tensor;
@@ -41,7 +41,8 @@ macro_rules! reductions {
 
 reductions! {
     Total<T: Number> of T: Sum, T, None, |sum, _| cast(sum);
-    Multiplied<T: Number> of T: Product, T, None, |product, _| cast(product);
+    Wrapped<T: Number> of T: WrappingProduct, T, None, |product, _| cast(product);
+    Multiplied<T: Number> of T: FloatProduct, T, None, |product, _| cast(product.value());
     Mean<T: Float> of T: Sum, T, None, |sum, count| cast(cast::<_, f64>(sum) / count as f64);
     Variance<T: Float> of T: Spread, T, None, |moments, _| cast(moments.variance());
     Greatest<T: Number> of T: Max, T, Some("max"), |max, _| max;
@@ -54,10 +55,10 @@ reductions! {
 
 /// Defines the two forms of a reduction along an axis.
 macro_rules! along_an_axis {
-    ($whole:ident, $axis:ident, $keep:ident: $Class:ident, $R:ty, $Output:ty, $gone:literal, $kept:literal) => {
-        along_an_axis!($whole, $axis, $keep: [T: $Class], $R, $Output, "[[1.0, 6.0], [3.0, 4.0]]", $gone, $kept);
+    ($whole:ident, $axis:ident, $keep:ident: $Class:ident, $method:ident$(::<$R:ty>)?($($argument:expr)?), $Output:ty, $gone:literal, $kept:literal) => {
+        along_an_axis!($whole, $axis, $keep: [T: $Class], $method$(::<$R>)?($($argument)?), $Output, "[[1.0, 6.0], [3.0, 4.0]]", $gone, $kept);
     };
-    ($whole:ident, $axis:ident, $keep:ident: [$($T:ident: $Class:ident)?], $R:ty, $Output:ty, $input:literal, $gone:literal, $kept:literal) => {
+    ($whole:ident, $axis:ident, $keep:ident: [$($T:ident: $Class:ident)?], $method:ident$(::<$R:ty>)?($($argument:expr)?), $Output:ty, $input:literal, $gone:literal, $kept:literal) => {
         #[doc = concat!("[`", stringify!($whole), "`](Self::", stringify!($whole), ") along axis `A`, which is removed.")]
         ///
         /// ```
@@ -73,7 +74,7 @@ macro_rules! along_an_axis {
             $($T: $Class,)?
             S: Axis<A>,
         {
-            self.reduce_axis::<$R, _>(S::POSITION)
+            self.$method::<$($R,)? _>(S::POSITION $(, $argument)?)
         }
 
         #[doc = concat!("[`", stringify!($whole), "`](Self::", stringify!($whole), ") along axis `A`,")]
@@ -92,7 +93,7 @@ macro_rules! along_an_axis {
             $($T: $Class,)?
             S: Axis<A>,
         {
-            self.reduce_axis::<$R, _>(S::POSITION)
+            self.$method::<$($R,)? _>(S::POSITION $(, $argument)?)
         }
     };
 }
@@ -114,13 +115,13 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Number,
     {
-        self.reduce::<Total>()
+        self.statistic::<Total>(Statistic::Sum)
     }
 
-    along_an_axis!(sum, sum_axis, sum_keep: Number, Total, T, "[4.0, 10.0]", "[7.0, 7.0]");
+    along_an_axis!(sum, sum_axis, sum_keep: Number, statistic_axis::<Total>(Statistic::Sum), T, "[4.0, 10.0]", "[7.0, 7.0]");
 
-    /// The product of the cells, or one if there are none. Integers wrap, and floats are multiplied
-    /// in no fixed order.
+    /// The product of the cells, or one if there are none. Integers wrap. Floats overflow or underflow
+    /// only if the result does.
     ///
     /// ```
     /// # use tensor::prelude::*;
@@ -132,10 +133,14 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Number,
     {
-        self.reduce::<Multiplied>()
+        if const { T::TYPE.is_float() } {
+            self.reduce::<Multiplied>()
+        } else {
+            self.reduce::<Wrapped>()
+        }
     }
 
-    along_an_axis!(prod, prod_axis, prod_keep: Number, Multiplied, T, "[3.0, 24.0]", "[6.0, 12.0]");
+    along_an_axis!(prod, prod_axis, prod_keep: Number, product_axis(), T, "[3.0, 24.0]", "[6.0, 12.0]");
 
     /// The mean of the cells, or NaN if there are none.
     ///
@@ -149,10 +154,10 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        self.reduce::<Mean>()
+        self.statistic::<Mean>(Statistic::Mean)
     }
 
-    along_an_axis!(mean, mean_axis, mean_keep: Float, Mean, T, "[2.0, 5.0]", "[3.5, 3.5]");
+    along_an_axis!(mean, mean_axis, mean_keep: Float, statistic_axis::<Mean>(Statistic::Mean), T, "[2.0, 5.0]", "[3.5, 3.5]");
 
     /// The variance: the mean squared distance of the cells from their mean, or NaN if there are
     /// none. It divides by their number `n`, as NumPy does. For a sample's, scale by `n / (n - 1)`.
@@ -167,10 +172,10 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        self.reduce::<Variance>()
+        self.statistic::<Variance>(Statistic::Variance)
     }
 
-    along_an_axis!(var, var_axis, var_keep: Float, Variance, T, "[1.0, 1.0]", "[6.25, 0.25]");
+    along_an_axis!(var, var_axis, var_keep: Float, statistic_axis::<Variance>(Statistic::Variance), T, "[1.0, 1.0]", "[6.25, 0.25]");
 
     /// The greatest cell, or NaN if any is NaN.
     ///
@@ -192,7 +197,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         self.reduce::<Greatest>()
     }
 
-    along_an_axis!(max, max_axis, max_keep: Number, Greatest, T, "[3.0, 6.0]", "[6.0, 4.0]");
+    along_an_axis!(max, max_axis, max_keep: Number, reduce_axis::<Greatest>(), T, "[3.0, 6.0]", "[6.0, 4.0]");
 
     /// The least cell, or NaN if any is NaN.
     ///
@@ -214,7 +219,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         self.reduce::<Least>()
     }
 
-    along_an_axis!(min, min_axis, min_keep: Number, Least, T, "[1.0, 4.0]", "[1.0, 3.0]");
+    along_an_axis!(min, min_axis, min_keep: Number, reduce_axis::<Least>(), T, "[1.0, 4.0]", "[1.0, 3.0]");
 
     /// The index of the greatest cell. The first wins a tie, and NaN is greater than any number.
     ///
@@ -236,7 +241,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         self.index_of(self.reduce::<PlaceOfGreatest>())
     }
 
-    along_an_axis!(argmax, argmax_axis, argmax_keep: Number, PlaceOfGreatest, i64, "[1, 0]", "[1, 1]");
+    along_an_axis!(argmax, argmax_axis, argmax_keep: Number, reduce_axis::<PlaceOfGreatest>(), i64, "[1, 0]", "[1, 1]");
 
     /// The index of the least cell. The first wins a tie, and NaN is less than any number.
     ///
@@ -258,7 +263,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         self.index_of(self.reduce::<PlaceOfLeast>())
     }
 
-    along_an_axis!(argmin, argmin_axis, argmin_keep: Number, PlaceOfLeast, i64, "[0, 1]", "[0, 0]");
+    along_an_axis!(argmin, argmin_axis, argmin_keep: Number, reduce_axis::<PlaceOfLeast>(), i64, "[0, 1]", "[0, 0]");
 
     /// The index of the cell with this number in row-major order.
     #[inline]
@@ -290,6 +295,71 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
             no_values(name, self.sizes().as_ref(), None);
         }
         R::finish(self.fold::<R::Fold>(), self.len())
+    }
+
+    #[inline]
+    fn statistic<R: Reduction<T, Output = T>>(&self, statistic: Statistic) -> T
+    where
+        T: Number,
+    {
+        let mut result = [self.reduce::<R>()];
+        if const { T::TYPE.is_float() } && !is_finite(result[0]) {
+            let lane = Walk::new(self.sizes().as_ref(), [self.strides().as_ref()]);
+            // SAFETY: the lane is this tensor's cells.
+            unsafe {
+                mend_overflow(
+                    statistic,
+                    &mut result,
+                    self.pointers(),
+                    &Walk::new(&[], [&[]]),
+                    &lane,
+                )
+            };
+        }
+        result[0]
+    }
+
+    #[inline]
+    #[track_caller]
+    fn statistic_axis<R: Reduction<T, Output = T>, O: Shape>(
+        &self,
+        axis: usize,
+        statistic: Statistic,
+    ) -> Tensor<T, O>
+    where
+        T: Number,
+    {
+        let mut results = self.reduce_axis::<R, O>(axis);
+        if const { T::TYPE.is_float() } {
+            let (mut kept, strides) = (self.sizes(), self.strides());
+            let len = std::mem::replace(&mut kept.as_mut()[axis], 1);
+            let kept = Walk::new(kept.as_ref(), [strides.as_ref()]);
+            let lane = Walk::new(&[len], [&strides.as_ref()[axis..]]);
+            // SAFETY: the two walks together visit this tensor's cells.
+            unsafe {
+                mend_overflow(
+                    statistic,
+                    results.as_mut_slice(),
+                    self.pointers(),
+                    &kept,
+                    &lane,
+                )
+            };
+        }
+        results
+    }
+
+    #[inline]
+    #[track_caller]
+    fn product_axis<O: Shape>(&self, axis: usize) -> Tensor<T, O>
+    where
+        T: Number,
+    {
+        if const { T::TYPE.is_float() } {
+            self.reduce_axis::<Multiplied, O>(axis)
+        } else {
+            self.reduce_axis::<Wrapped, O>(axis)
+        }
     }
 
     /// `O` is `S` without `axis`, or with `One` there.
@@ -339,7 +409,7 @@ impl<S: Shape, B: Storage, L: Layout> Tensor<bool, S, B, L> {
         self.reduce::<SomeTrue>()
     }
 
-    along_an_axis!(any, any_axis, any_keep: [], SomeTrue, bool, "[[true, false], [false, false]]", "[true, false]", "[true, false]");
+    along_an_axis!(any, any_axis, any_keep: [], reduce_axis::<SomeTrue>(), bool, "[[true, false], [false, false]]", "[true, false]", "[true, false]");
 
     /// Whether every cell is `true`, as it is when there are none.
     ///
@@ -353,7 +423,7 @@ impl<S: Shape, B: Storage, L: Layout> Tensor<bool, S, B, L> {
         self.reduce::<AllTrue>()
     }
 
-    along_an_axis!(all, all_axis, all_keep: [], AllTrue, bool, "[[true, false], [true, true]]", "[true, false]", "[false, true]");
+    along_an_axis!(all, all_axis, all_keep: [], reduce_axis::<AllTrue>(), bool, "[[true, false], [true, true]]", "[true, false]", "[false, true]");
 
     /// How many cells are `true`.
     ///

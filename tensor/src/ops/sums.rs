@@ -27,7 +27,8 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     {
         let (mut sums, sizes) = (self.to_dense(), self.sizes());
         let sizes = &sizes.as_ref()[S::POSITION..];
-        cumsum(sums.as_mut_slice(), sizes[0], shape::count(&sizes[1..]));
+        let (len, inner) = (sizes[0], shape::count(&sizes[1..]));
+        cumsum(sums.as_mut_slice(), len, inner, &|| self.to_vec());
         sums
     }
 

@@ -2,7 +2,7 @@
 //!
 //! No function takes `self`, so none competes with a user's methods.
 
-use super::{Cast, Number, cast};
+use super::{Cast, Number, Scalar, cast};
 use half::{bf16, f16};
 
 /// Integers wrap, and an integer divided by zero is zero, and leaves zero.
@@ -24,6 +24,12 @@ pub trait Arithmetic: Copy {
 #[inline(always)]
 pub(crate) fn is_nan<T: PartialOrd>(x: T) -> bool {
     x.partial_cmp(&x).is_none()
+}
+
+/// Whether `x` is neither a NaN nor an infinity.
+#[inline(always)]
+pub(crate) fn is_finite<T: Scalar>(x: T) -> bool {
+    cast::<T, f64>(x).is_finite()
 }
 
 macro_rules! arithmetic {

@@ -57,6 +57,33 @@ macro_rules! with_scalar {
 }
 pub(crate) use with_scalar;
 
+/// [`with_scalar`] for the floats. The other types give `$otherwise`.
+macro_rules! with_float {
+    ($scalar_type:expr, $T:ident => $body:expr, else $otherwise:expr) => {{
+        use $crate::scalar::ScalarType::*;
+        match $scalar_type {
+            F16 => {
+                type $T = half::f16;
+                $body
+            }
+            Bf16 => {
+                type $T = half::bf16;
+                $body
+            }
+            F32 => {
+                type $T = f32;
+                $body
+            }
+            F64 => {
+                type $T = f64;
+                $body
+            }
+            Bool | I8 | I16 | I32 | I64 | U8 | U16 | U32 | U64 => $otherwise,
+        }
+    }};
+}
+pub(crate) use with_float;
+
 impl ScalarType {
     /// Every scalar type.
     pub(crate) const ALL: [Self; 13] = {
@@ -96,6 +123,10 @@ impl ScalarType {
     /// ```
     pub const fn size(self) -> usize {
         with_scalar!(self, T => size_of::<T>())
+    }
+
+    pub(crate) const fn is_float(self) -> bool {
+        with_float!(self, _T => true, else false)
     }
 
     /// The type that has this [`name`](Self::name).

@@ -2,6 +2,7 @@
 
 mod casts;
 mod elementwise;
+mod extreme_values;
 mod functions;
 mod level;
 mod matmul;

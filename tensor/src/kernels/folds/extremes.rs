@@ -3,7 +3,7 @@
 use super::{Fold, any_order, one_by_one};
 use crate::kernels::lanes::{CHAINS, Lanes, Native, sum_of_chains};
 use crate::kernels::reduce::Rows;
-use crate::scalar::{Number, cast, cast_slice, is_nan};
+use crate::scalar::{Arithmetic, Number, Scalar, cast, cast_slice, is_nan};
 use pulp::Simd;
 
 pub(crate) type Max = Extreme<true>;
@@ -49,6 +49,31 @@ impl<T: Number, const GREATEST: bool> Fold<T> for Extreme<GREATEST> {
     #[inline(always)]
     fn run<S: Simd>(simd: S, values: &[T]) -> T {
         on_lanes!(extreme(simd, values, GREATEST) else any_order::<T, Self>(values))
+    }
+}
+
+/// The largest magnitude among the finite values.
+pub(crate) struct LargestFinite;
+
+impl<T: Number> Fold<T> for LargestFinite {
+    type Partial = T::Wide;
+
+    #[inline(always)]
+    fn empty() -> T::Wide {
+        Scalar::ZERO
+    }
+    #[inline(always)]
+    fn lift(x: T, _: usize) -> T::Wide {
+        let size: T::Wide = Arithmetic::magnitude(cast(x));
+        if size < cast(f64::INFINITY) {
+            size
+        } else {
+            Scalar::ZERO
+        }
+    }
+    #[inline(always)]
+    fn combine(a: T::Wide, b: T::Wide) -> T::Wide {
+        if b > a { b } else { a }
     }
 }
 

@@ -13,16 +13,18 @@ macro_rules! on_lanes {
 
 mod extremes;
 mod moments;
+mod products;
 mod sums;
 mod truth;
 
-pub(crate) use extremes::{ArgMax, ArgMin, Max, Min};
-pub(crate) use moments::Spread;
-pub(crate) use sums::{Product, Sum};
+pub(crate) use extremes::{ArgMax, ArgMin, LargestFinite, Max, Min};
+pub(crate) use moments::{Moments, Spread};
+pub(crate) use products::{FloatProduct, WrappingProduct};
+pub(crate) use sums::Sum;
 pub(crate) use truth::{All, Any, CountTrue};
 
 use super::reduce::Rows;
-use crate::scalar::{Scalar, ScalarType};
+use crate::scalar::Scalar;
 use pulp::Simd;
 
 /// An associative and commutative way to combine values of `T`.
@@ -68,11 +70,6 @@ pub(crate) trait Fold<T: Scalar>: Sized + 'static {
     }
 }
 
-const fn is_float<T: Scalar>() -> bool {
-    use ScalarType::{Bf16, F16, F32, F64};
-    matches!(T::TYPE, F16 | Bf16 | F32 | F64)
-}
-
 #[inline(always)]
 fn one_by_one<T: Scalar, F: Fold<T>>(values: &[T]) -> F::Partial {
     let mut partial = F::empty();
@@ -87,7 +84,7 @@ fn one_by_one<T: Scalar, F: Fold<T>>(values: &[T]) -> F::Partial {
 #[inline(always)]
 fn any_order<T: Scalar, F: Fold<T>>(values: &[T]) -> F::Partial {
     const LANES: usize = 32;
-    if !is_float::<T>() || values.len() < LANES {
+    if !T::TYPE.is_float() || values.len() < LANES {
         return one_by_one::<T, F>(values);
     }
     let (blocks, tail) = values.as_chunks::<LANES>();

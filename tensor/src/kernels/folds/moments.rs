@@ -1,9 +1,10 @@
 //! The variance, in one pass over memory.
 //!
 //! A stretch that fits the first cache is read twice: for its mean, then for the distances from
-//! it. Stretches are merged by the formula of Chan, Golub and LeVeque.
+//! it. The mean is taken of the distances from the first value, so that it is exact for equal
+//! values, and the nearest float for close ones. Stretches are merged by the formula of Chan, Golub and LeVeque.
 
-use super::{Fold, Sum};
+use super::Fold;
 use crate::kernels::lanes::{Lanes, Native};
 use crate::kernels::reduce::Rows;
 use crate::scalar::{Arithmetic, Float, Scalar, cast, cast_slice};
@@ -30,12 +31,22 @@ impl Moments {
             count,
             centre: cast(centre),
             offset,
-            squares: if excess > squares {
+            squares: if excess > squares && excess.is_finite() {
                 0.0
             } else {
                 squares - excess
             },
         }
+    }
+
+    /// The nearest `T` to the mean, and what the mean has beyond that.
+    #[inline(always)]
+    pub(crate) fn mean<T: Float>(self) -> [T; 2] {
+        let nearest: T = cast(self.centre + self.offset);
+        [
+            nearest,
+            cast(self.centre - cast::<T, f64>(nearest) + self.offset),
+        ]
     }
 
     /// The mean squared distance from the mean.
@@ -84,15 +95,18 @@ impl<T: Float> Fold<T> for Spread {
     }
     #[inline(always)]
     fn run<S: Simd>(simd: S, values: &[T]) -> Moments {
-        let centre: T::Wide = Arithmetic::over(Sum::run(simd, values), cast(values.len() as u64));
-        let sums = match (cast_slice::<_, f32>(values), cast_slice::<_, f64>(values)) {
-            (Some(values), _) => distances(simd, values, cast(centre)).map(cast),
-            (_, Some(values)) => distances(simd, values, cast(centre)),
-            _ => values
-                .iter()
-                .fold([0.0; 2], |sums, &x| add(sums, cast(x), cast(centre))),
-        };
-        Moments::around(cast(centre), values.len(), sums)
+        match (cast_slice::<_, f32>(values), cast_slice::<_, f64>(values)) {
+            (Some(values), _) => on_lanes(simd, values),
+            (_, Some(values)) => on_lanes(simd, values),
+            _ => {
+                // `f64` has digits to spare for the distances of 16-bit floats from any one of them.
+                let first: f64 = cast(values[0]);
+                let sums = values
+                    .iter()
+                    .fold([0.0; 2], |sums, &x| add(sums, cast(x), first));
+                Moments::around(first, values.len(), sums)
+            }
+        }
     }
     #[inline(always)]
     fn run_columns(partials: &mut [Moments], rows: Rows<'_, T>) {
@@ -102,9 +116,15 @@ impl<T: Float> Fold<T> for Spread {
             let rows = rows.columns(strip * WIDTH, partials.len());
             let (mut centres, mut sums, mut squares) =
                 ([zero; WIDTH], [zero; WIDTH], [zero; WIDTH]);
-            Sum::run_columns(&mut centres[..partials.len()], rows);
-            for centre in &mut centres {
-                *centre = Arithmetic::over(*centre, count);
+            // Each column's first value, and the sum of the distances from it.
+            let firsts = &rows.row(0)[..partials.len()];
+            for row in 1..rows.height() {
+                for ((sum, &x), &first) in centres.iter_mut().zip(rows.row(row)).zip(firsts) {
+                    *sum = Arithmetic::plus(*sum, Arithmetic::minus(cast(x), cast(first)));
+                }
+            }
+            for (centre, &first) in centres.iter_mut().zip(firsts) {
+                *centre = Arithmetic::plus(cast(first), Arithmetic::over(*centre, count));
             }
             for row in 0..rows.height() {
                 for j in 0..partials.len() {
@@ -126,6 +146,14 @@ fn add<W: Arithmetic>([sum, squares]: [W; 2], x: W, centre: W) -> [W; 2] {
         W::plus(sum, distance),
         W::plus(squares, W::times(distance, distance)),
     ]
+}
+
+#[inline(always)]
+fn on_lanes<T: Native, S: Simd>(simd: S, values: &[T]) -> Moments {
+    // The compiler drops the first pass's squares, which are not used.
+    let [sum, _] = distances(simd, values, values[0]);
+    let centre = values[0] + sum / cast(values.len() as u64);
+    Moments::around(centre, values.len(), distances(simd, values, centre))
 }
 
 /// The sums of the distances from `centre`, and of their squares.

@@ -1,6 +1,6 @@
-//! Sums and products, in the wide type.
+//! Sums, in the wide type.
 
-use super::{Fold, any_order, is_float, one_by_one};
+use super::{Fold, any_order, one_by_one};
 use crate::kernels::lanes::{CHAINS, Lanes, Native, sum_of_chains};
 use crate::scalar::{Arithmetic, Number, Scalar, cast, cast_slice};
 use pulp::Simd;
@@ -9,7 +9,7 @@ pub(crate) struct Sum;
 
 impl<T: Number> Fold<T> for Sum {
     type Partial = T::Wide;
-    const ROUNDS: bool = is_float::<T>();
+    const ROUNDS: bool = T::TYPE.is_float();
 
     #[inline(always)]
     fn empty() -> T::Wide {
@@ -50,23 +50,4 @@ fn sum<T: Native, S: Simd>(simd: S, values: &[T]) -> T {
         total = sum_of_chains(sums);
     }
     T::plus(total.reduce_sum(), cast(one_by_one::<T, Sum>(tail)))
-}
-
-pub(crate) struct Product;
-
-impl<T: Number> Fold<T> for Product {
-    type Partial = T::Wide;
-
-    #[inline(always)]
-    fn empty() -> T::Wide {
-        T::Wide::ONE
-    }
-    #[inline(always)]
-    fn lift(x: T, _: usize) -> T::Wide {
-        cast(x)
-    }
-    #[inline(always)]
-    fn combine(a: T::Wide, b: T::Wide) -> T::Wide {
-        Arithmetic::times(a, b)
-    }
 }

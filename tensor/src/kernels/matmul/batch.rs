@@ -1,10 +1,10 @@
 //! Many products of one size.
 #![allow(unsafe_code)]
 
-use super::{Matrix, inline_product, matmul};
+use super::{Matrix, Product, inline_product, matmul, overflow};
 use crate::kernels::dispatch::dispatch;
 use crate::kernels::parallel::{self, Shared};
-use crate::scalar::{Number, Scalar, cast_slice};
+use crate::scalar::{Number, Scalar, ScalarType, cast_slice, is_finite};
 use pulp::{Simd, WithSimd};
 use std::mem::MaybeUninit;
 use std::slice;
@@ -33,8 +33,22 @@ pub(crate) unsafe fn matmul_batch<T: Number>(
         let is_dense = |(matrix, _): (Matrix<T>, _)| {
             [matrix.row_stride, matrix.column_stride] == [n as isize, 1]
         };
-        if m == k && k == n && (2..=4).contains(&n) && is_dense(a) && is_dense(b) {
-            return dispatch(Squares { c, a, b, side: n });
+        // Sums of `bf16` can overflow `f32`, which only `matmul` corrects.
+        let has_squares = T::TYPE != ScalarType::Bf16;
+        if has_squares && m == k && k == n && (2..=4).contains(&n) && is_dense(a) && is_dense(b) {
+            let is_finite = dispatch(Squares { c, a, b, side: n });
+            for (i, c) in (0..)
+                .zip(c.chunks_exact_mut(m * n))
+                .take_while(|_| !is_finite)
+            {
+                overflow::mend(Product::new(
+                    c,
+                    a.0.moved(i * a.1),
+                    b.0.moved(i * b.1),
+                    sizes,
+                ));
+            }
+            return;
         }
         for (i, c) in (0..).zip(c.chunks_exact_mut(m * n)) {
             // SAFETY: the caller's promise.
@@ -52,10 +66,11 @@ struct Squares<'a, T> {
 }
 
 impl<T: Number> WithSimd for Squares<'_, T> {
-    type Output = ();
+    /// Whether each result is certainly finite.
+    type Output = bool;
 
     #[inline(always)]
-    fn with_simd<S: Simd>(self, _: S) {
+    fn with_simd<S: Simd>(self, _: S) -> bool {
         match self.side {
             2 => self.run::<S, 4>(),
             3 => self.run::<S, 9>(),
@@ -66,8 +81,9 @@ impl<T: Number> WithSimd for Squares<'_, T> {
 
 impl<T: Number> Squares<'_, T> {
     #[inline(always)]
-    fn run<S: Simd, const CELLS: usize>(self) {
+    fn run<S: Simd, const CELLS: usize>(self) -> bool {
         let Self { c, a, b, .. } = self;
+        let mut sums = [T::ZERO; CELLS];
         for (i, c) in (0..).zip(c.as_chunks_mut::<CELLS>().0) {
             // SAFETY: each matrix is `CELLS` contiguous values.
             let [a, b] = [a, b].map(|(matrix, step)| unsafe {
@@ -78,7 +94,11 @@ impl<T: Number> Squares<'_, T> {
                 inline_product(&mut product, a, b, [const { CELLS.isqrt() }; 3]);
             }
             *c = product.map(MaybeUninit::new);
+            for cell in 0..CELLS {
+                sums[cell] = T::plus(sums[cell], product[cell]);
+            }
         }
+        sums.into_iter().all(is_finite)
     }
 }
 

@@ -2,96 +2,23 @@
 #![allow(unsafe_code)]
 
 use super::pack::{self, CacheLine, Scratch};
-use super::thin::{Dots, Multiples};
 use super::tile::{self, ROWS, Strip};
-use super::turned::Turned;
 use super::{Matrix, Product};
 use crate::kernels::dispatch::dispatch;
 use crate::kernels::lanes::prefetch;
 use crate::kernels::lanes::{Lanes, Native};
-use crate::kernels::parallel;
 use pulp::{Simd, WithSimd};
 use std::mem::MaybeUninit;
 
 /// Steps of the inner dimension in one pass. Six rows of `a` this long stay in the first cache.
-const DEPTH: usize = 256;
+pub(super) const DEPTH: usize = 256;
 /// The bytes of `b` that are packed at once, and stay in the second cache.
 const BLOCK_BYTES: usize = 256 << 10;
-/// A `b` up to this size stays in the first cache wherever its rows lie.
-const UNPACKED_BYTES: usize = 32 << 10;
 /// Packing up to this size needs no allocation.
 const STACK_BYTES: usize = 8 << 10;
 
 /// The lanes of the widest vector.
-const WIDEST: usize = 16;
-
-impl<T: Native> Product<T> {
-    /// Picks a kernel. Each adds up a cell in the same order wherever it lies, so the work can then
-    /// be shared among threads at no change to the result.
-    #[inline(always)]
-    pub(super) fn run(mut self) {
-        if self.n == 1 {
-            // A dense column is also a dense row, and rows are what tiles vectorise.
-            (self.a, self.b) = (self.b.transposed(), self.a.transposed());
-            (self.m, self.n) = (1, self.m);
-        }
-        let Self { a, b, m, k, n, .. } = self;
-        let small = k.saturating_mul(n) <= UNPACKED_BYTES / size_of::<T>();
-        let has_rows = b.column_stride == 1 && n >= WIDEST;
-        let has_dots = a.column_stride == 1 && b.row_stride == 1;
-        if has_rows && m <= 3 && !small {
-            self.share(|part| dispatch(Multiples(part)));
-        } else if Turned::suits(self) {
-            self.share(|part| dispatch(Turned(part)));
-        } else if has_dots && k >= WIDEST && (m.min(n) <= 4 || m <= 16.min(k / 16)) {
-            self.share(|part| dispatch(Dots(part)));
-        } else if b.column_stride == 1 && small {
-            self.share(dispatch);
-        } else {
-            self.share(|part| dispatch(Packed(part)));
-        }
-    }
-
-    #[inline(always)]
-    fn share(self, kernel: impl Fn(Self) + Sync) {
-        if parallel::is_worth(self.cost()) {
-            self.in_parts(&kernel);
-        } else {
-            kernel(self);
-        }
-    }
-
-    /// Each part with rows of its own packs all of `b`, so columns are the first choice.
-    #[inline(never)]
-    fn in_parts(self, kernel: &(dyn Fn(Self) + Sync)) {
-        const COLUMNS: usize = 128;
-        const HEIGHT: usize = 16 * ROWS;
-        let by_columns = self.n / COLUMNS >= 8.min(self.m / HEIGHT).max(2);
-        let (len, unit) = if by_columns {
-            (self.n, COLUMNS)
-        } else {
-            (self.m, HEIGHT)
-        };
-        let count = (len / unit).max(1);
-        // Parts are about equal, and start on a whole tile.
-        let tile = if by_columns { WIDEST } else { ROWS };
-        let edge = |part: usize| {
-            if part == count {
-                len
-            } else {
-                len / count * part / tile * tile
-            }
-        };
-        parallel::for_each(count, self.cost(), |parts| {
-            let range = edge(parts.start)..edge(parts.end);
-            kernel(if by_columns {
-                self.columns(range)
-            } else {
-                self.rows(range)
-            });
-        });
-    }
-}
+pub(super) const WIDEST: usize = 16;
 
 /// A product whose `b` is small, and has contiguous rows.
 impl<T: Native> WithSimd for Product<T> {
@@ -153,7 +80,7 @@ impl<T: Native> Product<T> {
 
 /// A product whose `b` is copied, block by block, into panels one tile wide. It is a kernel of its
 /// own so that small products do not pay for its stack frame.
-struct Packed<T>(Product<T>);
+pub(super) struct Packed<T>(pub(super) Product<T>);
 
 impl<T: Native> WithSimd for Packed<T> {
     type Output = ();

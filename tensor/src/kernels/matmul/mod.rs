@@ -3,8 +3,10 @@
 
 mod batch;
 mod blocked;
+mod choice;
 mod inline;
 mod other;
+mod overflow;
 mod pack;
 #[cfg(test)]
 mod tests;
@@ -15,9 +17,11 @@ mod turned;
 pub(crate) use batch::matmul_batch;
 pub(crate) use inline::inline_product;
 
+use super::reduce::may_have_overflowed;
 use crate::scalar::{Number, ScalarType};
 use std::mem::MaybeUninit;
 use std::ops::Range;
+use std::slice;
 
 /// A matrix in someone else's memory. Strides count elements.
 #[derive(Clone, Copy)]
@@ -101,6 +105,19 @@ unsafe impl<T: Send + Sync> Sync for Product<T> {}
 
 impl<T: Copy> Product<T> {
     #[inline(always)]
+    fn new(c: &mut [MaybeUninit<T>], a: Matrix<T>, b: Matrix<T>, [m, k, n]: [usize; 3]) -> Self {
+        Self {
+            c: c.as_mut_ptr().cast(),
+            c_stride: n,
+            a,
+            b,
+            m,
+            k,
+            n,
+        }
+    }
+
+    #[inline(always)]
     fn cell(self, row: usize, column: usize) -> *mut T {
         self.c.wrapping_add(row * self.c_stride + column)
     }
@@ -174,30 +191,36 @@ pub(crate) unsafe fn matmul<T: Number>(
     if c.is_empty() || k == 0 {
         return c.fill(MaybeUninit::new(T::ZERO));
     }
-    let product = Product {
-        c: c.as_mut_ptr().cast::<T>(),
-        c_stride: n,
-        a,
-        b,
-        m,
-        k,
-        n,
-    };
-    match T::TYPE {
-        ScalarType::F32 => product_f32(product.cast()),
-        ScalarType::F64 => product_f64(product.cast()),
-        ScalarType::F16 | ScalarType::Bf16 => other::through_f32(product),
-        _ => other::integers(product),
+    let product = Product::new(c, a, b, [m, k, n]);
+    product.multiply();
+    // SAFETY: the product has filled `c`, which is dense.
+    if k > 1 && may_have_overflowed(unsafe { slice::from_raw_parts(product.c, m * n) }) {
+        overflow::mend(product);
+    }
+}
+
+impl<T: Number> Product<T> {
+    #[inline(always)]
+    fn multiply(self) {
+        if const { matches!(T::TYPE, ScalarType::F32) } {
+            product_f32(self.cast());
+        } else if const { matches!(T::TYPE, ScalarType::F64) } {
+            product_f64(self.cast());
+        } else if const { T::TYPE.is_float() } {
+            other::widened::<T, f32>(self);
+        } else {
+            other::integers(self);
+        }
     }
 }
 
 // Not generic, so that they are compiled once, in this crate.
 #[inline(never)]
 fn product_f32(product: Product<f32>) {
-    product.run();
+    product.run(product_f32);
 }
 
 #[inline(never)]
 fn product_f64(product: Product<f64>) {
-    product.run();
+    product.run(product_f64);
 }

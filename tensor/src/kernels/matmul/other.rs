@@ -9,8 +9,9 @@ use crate::scalar::{Number, Scalar, cast};
 use std::mem::MaybeUninit;
 use std::slice;
 
-/// 16-bit floats are widened a block at a time, so memory stays bounded and each sum rounds once.
-pub(super) fn through_f32<T: Number>(product: Product<T>) {
+/// Multiplies in the wider type `W`, a block at a time, so memory stays bounded and each sum rounds
+/// to `T` once.
+pub(super) fn widened<T: Number, W: Number>(product: Product<T>) {
     /// Values in one widened block, unless a single row or column has more.
     const BLOCK: usize = 1 << 20;
     let Product { a, b, m, k, n, .. } = product;
@@ -18,15 +19,15 @@ pub(super) fn through_f32<T: Number>(product: Product<T>) {
     for row in (0..m).step_by(side) {
         let height = side.min(m - row);
         // SAFETY: these rows lie within `a`.
-        let (_a_values, a) = unsafe { converted::<T, f32>(a.skip(row, 0), height, k) };
+        let (_a_values, a) = unsafe { converted::<T, W>(a.skip(row, 0), height, k) };
         for column in (0..n).step_by(side) {
             let width = side.min(n - column);
-            let mut c = Box::<[f32]>::new_uninit_slice(height * width);
+            let mut c = Box::<[W]>::new_uninit_slice(height * width);
             // SAFETY: these columns lie within `b`, and the block within `c`, which `matmul` fills.
             unsafe {
-                let (_b_values, b) = converted::<T, f32>(b.skip(0, column), k, width);
+                let (_b_values, b) = converted::<T, W>(b.skip(0, column), k, width);
                 matmul(&mut c, a, b, [height, k, width]);
-                let from = Matrix::dense(c.as_ptr().cast::<f32>(), width);
+                let from = Matrix::dense(c.as_ptr().cast::<W>(), width);
                 dispatch_loop(Convert {
                     to: product.cell(row, column),
                     stride: product.c_stride,

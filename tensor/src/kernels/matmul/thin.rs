@@ -92,6 +92,9 @@ impl<T: Native> Dots<T> {
     }
 }
 
+/// The rows of `b` that [`Multiples`] adds up before it adds them to `c`.
+pub(super) const STEPS: usize = 8;
+
 /// A product whose `b` has contiguous rows, one vector long or more. It streams through several of
 /// them side by side, and adds their multiples to each row of `c`.
 pub(super) struct Multiples<T>(pub(super) Product<T>);
@@ -112,7 +115,7 @@ impl<T: Native> WithSimd for Multiples<T> {
             // SAFETY: `c` is initialised, and no more steps are taken than are left.
             step += unsafe {
                 match k - step {
-                    8.. => self.steps::<T::Lanes<S>, 8>(simd, step),
+                    STEPS.. => self.steps::<T::Lanes<S>, STEPS>(simd, step),
                     _ => self.steps::<T::Lanes<S>, 1>(simd, step),
                 }
             };
@@ -141,11 +144,11 @@ impl<T: Native> Multiples<T> {
                 }
                 macro_rules! updated {
                     ($column:expr) => {{
-                        let mut sum = L::read(simd, c.add($column));
+                        let mut sum = L::splat(simd, T::ZERO);
                         for p in 0..K {
                             sum = xs[p].mul_add(L::read(simd, b.at(step + p, 0).add($column)), sum);
                         }
-                        sum
+                        sum.add(L::read(simd, c.add($column)))
                     }};
                 }
                 // The last vector may overlap the one before, so it is read first.

@@ -4,6 +4,7 @@
 //! where it lies, while the multipliers work.
 #![allow(unsafe_code)]
 
+use super::choice::LONGEST_CHAIN;
 use super::pack::{self, Scratch};
 use super::tile::{self, ROWS, Strip};
 use super::{Matrix, Product};
@@ -22,8 +23,7 @@ pub(super) struct Turned<T>(pub(super) Product<T>);
 
 impl<T: Native> Turned<T> {
     /// Whether this kernel is the fastest. Fewer rows leave its vectors half empty, and a short
-    /// inner axis does not pay for turning the result. Each sum is one chain, so a long one would
-    /// lose digits.
+    /// inner axis does not pay for turning the result.
     #[inline(always)]
     pub(super) fn suits(Product { b, m, k, n, .. }: Product<T>) -> bool {
         b.row_stride == 1
@@ -56,20 +56,22 @@ impl<T: Native> WithSimd for Turned<T> {
             let band = BAND.min(n - first);
             for row in (0..band).step_by(ROWS) {
                 for j in (0..m).step_by(full) {
-                    let strip = Strip::<T, true> {
-                        c: turned.wrapping_add(row * padded + j),
-                        c_stride: padded,
-                        a: b.skip(first + row, 0),
-                        b: panels.wrapping_add(j * k),
-                        b_stride: full as isize,
-                        rows: ROWS.min(band - row),
-                        depth: k,
-                        width: full.min(m - j).next_multiple_of(vector),
-                        accumulate: false,
-                    };
-                    // SAFETY: the strip lies within `b`, and within the panels and `turned`, which
-                    // are padded.
-                    unsafe { strip.run_fetching(simd, b.at(first + row + ROWS, 0)) };
+                    for step in (0..k).step_by(LONGEST_CHAIN) {
+                        let strip = Strip::<T, true> {
+                            c: turned.wrapping_add(row * padded + j),
+                            c_stride: padded,
+                            a: b.skip(first + row, step),
+                            b: panels.wrapping_add(j * k + step * full),
+                            b_stride: full as isize,
+                            rows: ROWS.min(band - row),
+                            depth: LONGEST_CHAIN.min(k - step),
+                            width: full.min(m - j).next_multiple_of(vector),
+                            accumulate: step > 0,
+                        };
+                        // SAFETY: the strip lies within `b`, and within the panels and `turned`, which
+                        // are padded. The first step initialises `turned`.
+                        unsafe { strip.run_fetching(simd, b.at(first + row + ROWS, step * ROWS)) };
+                    }
                 }
             }
             let strides = [[self.0.c_stride as isize, 1], [1, padded as isize]];

@@ -20,7 +20,7 @@ const STRIP: usize = 1024;
 ///
 /// # Safety
 /// All of those cells must be readable from `first`.
-pub(crate) unsafe fn fold_axis<T: Scalar, F: Fold<T>, U: Scalar>(
+pub(crate) unsafe fn fold_axis<T: Scalar, F: Fold<T>, U: Copy + Send>(
     output: &mut [MaybeUninit<U>],
     first: *const T,
     kept: Walk<1>,
@@ -79,7 +79,9 @@ struct Along<T, F, U, G> {
 // SAFETY: the input is only read, and no two parts of the work share a cell of the output.
 unsafe impl<T: Sync, F, U: Send, G: Send> Send for Along<T, F, U, G> {}
 
-impl<T: Scalar, F: Fold<T>, U: Scalar, G: Fn(F::Partial) -> U + Copy + Send> Along<T, F, U, G> {
+impl<T: Scalar, F: Fold<T>, U: Copy + Send, G: Fn(F::Partial) -> U + Copy + Send>
+    Along<T, F, U, G>
+{
     fn part(&self, kept: Walk<2>, across: Option<Step<2>>, [from, to]: [isize; 2]) -> Self {
         Self {
             output: self.output.wrapping_offset(to),

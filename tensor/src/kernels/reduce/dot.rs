@@ -1,22 +1,36 @@
 //! The sum of products.
 
 use super::line::{Line, Pairs, STAGE};
-use super::{PIECE, middle};
+use super::{PIECE, middle, sum_of_products};
 use crate::kernels::dispatch::dispatch;
 use crate::kernels::folds::Sum;
 use crate::kernels::lanes::{CHAINS, Lanes, Native, sum_of_chains};
 use crate::kernels::parallel;
-use crate::scalar::{Arithmetic, Number, Scalar, cast, cast_slice};
+use crate::scalar::{Arithmetic, Number, Scalar, cast, cast_slice, is_finite};
 use pulp::{Simd, WithSimd};
 use std::mem::MaybeUninit;
 
 /// The dot product of two lines of one length, in the wide type.
 #[inline]
 pub(crate) fn dot<T: Number>(a: Line<'_, T>, b: Line<'_, T>) -> T::Wide {
-    match (a.as_slice(), b.as_slice()) {
+    let sum = match (a.as_slice(), b.as_slice()) {
         (Some(a), Some(b)) if a.len() <= STRETCH => dispatch(Short(a, b)),
         _ => long(a, b),
+    };
+    if const { T::TYPE.is_float() } && !is_finite(sum) {
+        return carefully(a, b);
     }
+    sum
+}
+
+/// A step may have overflowed though the result fits.
+#[cold]
+#[inline(never)]
+fn carefully<T: Number>(a: Line<'_, T>, b: Line<'_, T>) -> T::Wide {
+    cast(sum_of_products(
+        a.iter().map(cast).zip(b.iter().map(cast)),
+        1.0,
+    ))
 }
 
 /// The most adjacent products that are added in one run.

@@ -46,6 +46,11 @@ impl<'a, T: Scalar> Line<'a, T> {
         self.len
     }
 
+    pub(super) fn iter(self) -> impl Iterator<Item = T> {
+        // SAFETY: `i` is below the line's length.
+        (0..self.len).map(move |i| unsafe { *self.first.offset(i as isize * self.stride) })
+    }
+
     /// At most `len` values, from number `start` on.
     #[inline(always)]
     pub(super) fn part(self, start: usize, len: usize) -> Self {

@@ -5,9 +5,11 @@
 //! from the sizes and strides alone, so threads change no result.
 
 mod axis;
+mod careful;
 mod columns;
 mod dot;
 mod line;
+mod overflow;
 mod rows;
 mod scan;
 #[cfg(test)]
@@ -15,8 +17,11 @@ mod tests;
 mod whole;
 
 pub(crate) use axis::fold_axis;
+pub(super) use careful::{ScaledMoments, sum_of_products};
 pub(crate) use dot::dot;
 pub(crate) use line::Line;
+pub(crate) use overflow::{Statistic, mend_overflow};
+pub(super) use overflow::{can_overflow, largest_finite, may_have_overflowed};
 pub(crate) use rows::Rows;
 pub(crate) use scan::cumsum;
 pub(crate) use whole::{fold_all, fold_dense};

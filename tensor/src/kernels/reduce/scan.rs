@@ -1,12 +1,41 @@
 //! Running sums.
 
 use crate::kernels::dispatch::{Loop, dispatch_loop};
-use crate::scalar::{Number, ScalarType, cast};
+use crate::scalar::{Number, ScalarType, cast, is_finite, power_of_two};
 
 /// Replaces `values`, of shape `[_, len, inner]`, by their running sums along the middle axis.
-pub(crate) fn cumsum<T: Number>(values: &mut [T], len: usize, inner: usize) {
-    if !values.is_empty() {
-        dispatch_loop(Scan { values, len, inner });
+///
+/// `original` gives the values again, for sums that come back into range after they overflow.
+pub(crate) fn cumsum<T: Number>(
+    values: &mut [T],
+    len: usize,
+    inner: usize,
+    original: &dyn Fn() -> Vec<T>,
+) {
+    if values.is_empty() {
+        return;
+    }
+    dispatch_loop(Scan { values, len, inner });
+    // The other floats are added in `f64`, which they cannot overflow.
+    if const { matches!(T::TYPE, ScalarType::F64) } {
+        let planes = values.chunks_exact(len * inner);
+        let mut lasts = planes.flat_map(|plane| &plane[(len - 1) * inner..]);
+        if !lasts.all(|&sum| is_finite(sum)) {
+            mend_overflow(values, len, inner, &mut original());
+        }
+    }
+}
+
+/// Takes the `sums` that are not finite from those of the `values` on a smaller scale.
+#[cold]
+fn mend_overflow<T: Number>(sums: &mut [T], len: usize, inner: usize, values: &mut [T]) {
+    let unit: T = cast(power_of_two(64));
+    values.iter_mut().for_each(|x| *x = T::over(*x, unit));
+    dispatch_loop(Scan { values, len, inner });
+    for (sum, &scaled) in sums.iter_mut().zip(&*values) {
+        if !is_finite(*sum) {
+            *sum = T::times(scaled, unit);
+        }
     }
 }
 

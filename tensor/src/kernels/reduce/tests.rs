@@ -3,7 +3,7 @@
 
 use super::{Line, cumsum, dot, fold_all, fold_axis, fold_dense};
 use crate::kernels::folds::{
-    All, Any, ArgMax, ArgMin, CountTrue, Fold, Max, Min, Product, Spread, Sum,
+    All, Any, ArgMax, ArgMin, CountTrue, Fold, Max, Min, Spread, Sum, WrappingProduct,
 };
 use crate::kernels::testing::{LENGTHS, at_every_level, whole_numbers};
 use crate::kernels::tests::{filled, index, layouts};
@@ -115,7 +115,7 @@ fn check_numbers<T: Number>() {
             .map(|&x| cast(if x < 0 { -1 } else { 1 }))
             .collect()
     };
-    check::<T, Product>(signs, cast, |x| x.iter().product(), 0.0);
+    check::<T, WrappingProduct>(signs, cast, |x| x.iter().product(), 0.0);
 }
 
 fn check_variance<T: Float>(tolerance: f64) {
@@ -206,7 +206,7 @@ fn check_sums_of<T: Number>() {
         for at in (0..expected.len()).filter(|at| at / inner % len > 0) {
             expected[at] = T::plus(expected[at], expected[at - inner]);
         }
-        cumsum(&mut found[1..], len, inner);
+        cumsum(&mut found[1..], len, inner, &|| unreachable!());
         assert_eq!(found[1..], expected);
     }
 }

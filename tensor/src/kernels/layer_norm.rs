@@ -1,0 +1,157 @@
+//! Layer normalisation along the middle axis of dense values of shape `[_, len, inner]`.
+#![allow(unsafe_code)]
+
+use super::dispatch::{Loop, dispatch_loop};
+use super::folds::{Moments, Spread};
+use super::parallel;
+use super::reduce::{ScaledMoments, fold_axis};
+use super::walk::Walk;
+use crate::scalar::{Float, cast, cast_slice_mut, is_nan};
+
+/// So many values stay in a cache from the pass that measures them to the pass that scales them.
+const GROUP: usize = 4096;
+
+/// Replaces each value by `(x - mean) / √(var + epsilon)`. They must be `f32` or `f64`.
+#[inline]
+pub(crate) fn layer_norm<T: Float>(values: &mut [T], len: usize, inner: usize, epsilon: f64) {
+    match cast_slice_mut(values) {
+        Some(values) => single(values, len, inner, epsilon),
+        None => double(
+            cast_slice_mut(values).expect("16-bit floats are widened first"),
+            len,
+            inner,
+            epsilon,
+        ),
+    }
+}
+
+// Not generic, so that they are compiled once, in this crate.
+fn single(values: &mut [f32], len: usize, inner: usize, epsilon: f64) {
+    let smallest = f32::MIN_POSITIVE / f32::EPSILON;
+    in_groups(values, len, inner, epsilon, smallest.into());
+}
+
+fn double(values: &mut [f64], len: usize, inner: usize, epsilon: f64) {
+    in_groups(
+        values,
+        len,
+        inner,
+        epsilon,
+        f64::MIN_POSITIVE / f64::EPSILON,
+    );
+}
+
+/// Below `smallest`, a variance may have lost digits to squares that underflowed.
+fn in_groups<T: Float>(values: &mut [T], len: usize, inner: usize, epsilon: f64, smallest: f64) {
+    if values.is_empty() {
+        return;
+    }
+    let (plane, cost) = (len * inner, 4 * size_of_val(values));
+    parallel::for_each_chunk_mut(values, plane, cost, |_, values| {
+        let mut scalings = Vec::new();
+        for group in values.chunks_mut(plane * (GROUP / plane).max(1)) {
+            let kept = Walk::new(&[group.len() / plane, inner], [&[plane as isize, 1]]);
+            scalings.clear();
+            scalings.reserve(kept.len());
+            // SAFETY: the kept axes and the lane together visit the cells of `group`, and
+            // `fold_axis` writes a scaling for each lane.
+            unsafe {
+                fold_axis::<T, Spread, _>(
+                    &mut scalings.spare_capacity_mut()[..kept.len()],
+                    group.as_ptr(),
+                    kept,
+                    (len, inner as isize),
+                    move |moments| Scaling::new(moments, epsilon, smallest),
+                );
+                scalings.set_len(kept.len());
+            }
+            for (lane, scaling) in scalings.iter_mut().enumerate() {
+                if is_nan(scaling.factor) {
+                    let plane = &mut group[lane / inner * plane..][..plane];
+                    carefully(&mut plane[lane % inner..], inner, epsilon);
+                    *scaling = Scaling::IDENTITY;
+                }
+            }
+            dispatch_loop(Scale {
+                group,
+                scalings: &scalings,
+                len,
+                inner,
+            });
+        }
+    });
+}
+
+/// What to do to one lane. The mean is `centre + offset`, to twice the digits of `T`.
+#[derive(Clone, Copy)]
+struct Scaling<T> {
+    centre: T,
+    offset: T,
+    /// NaN if the variance is out of the range in which it can be trusted.
+    factor: T,
+}
+
+impl<T: Float> Scaling<T> {
+    const IDENTITY: Self = Self {
+        centre: T::ZERO,
+        offset: T::ZERO,
+        factor: T::ONE,
+    };
+
+    #[inline(always)]
+    fn new(moments: Moments, epsilon: f64, smallest: f64) -> Self {
+        let ([centre, offset], variance) = (moments.mean(), moments.variance() + epsilon);
+        let is_trusted = (smallest <= variance) & (variance <= 1.0 / smallest);
+        Self {
+            centre,
+            offset,
+            factor: cast(if is_trusted {
+                variance.sqrt().recip()
+            } else {
+                f64::NAN
+            }),
+        }
+    }
+
+    #[inline(always)]
+    fn apply(self, x: &mut T) {
+        *x = (*x - self.centre - self.offset) * self.factor;
+    }
+}
+
+/// Normalises every `step`th of `values`, whatever their magnitude.
+#[cold]
+fn carefully<T: Float>(values: &mut [T], step: usize, epsilon: f64) {
+    let moments = ScaledMoments::of(values.iter().step_by(step).map(|&x| cast(x)));
+    let standardise = moments.map(|moments| moments.standardiser(epsilon));
+    for x in values.iter_mut().step_by(step) {
+        *x = cast(standardise.as_ref().map_or(f64::NAN, |f| f(cast(*x))));
+    }
+}
+
+struct Scale<'a, T> {
+    group: &'a mut [T],
+    scalings: &'a [Scaling<T>],
+    len: usize,
+    inner: usize,
+}
+
+impl<T: Float> Loop for Scale<'_, T> {
+    #[inline(always)]
+    fn run<Level>(self) {
+        let planes = self.group.chunks_exact_mut(self.len * self.inner);
+        for (plane, scalings) in planes.zip(self.scalings.chunks_exact(self.inner)) {
+            if let [scaling] = *scalings {
+                for x in plane {
+                    scaling.apply(x);
+                }
+                continue;
+            }
+            for row in plane.chunks_exact_mut(self.inner) {
+                for (x, scaling) in row.iter_mut().zip(scalings) {
+                    scaling.apply(x);
+                }
+            }
+        }
+    }
+}
