@@ -161,6 +161,28 @@ pub mod probes {
         Borrowing { cells }
     }
 
+    /// Sums `matrix` on another thread, which drops it while this one holds the GIL.
+    #[pyfunction]
+    fn sum_on_a_thread(matrix: &Bound<'_, PyAny>) -> PyResult<Option<f32>> {
+        // SAFETY: the tests do not write it.
+        let matrix: Matrix<f32> = unsafe { python::share(matrix) }?;
+        let (sender, receiver) = std::sync::mpsc::channel();
+        std::thread::spawn(move || {
+            let sum = matrix.sum();
+            drop(matrix);
+            sender.send(sum)
+        });
+        Ok(receiver
+            .recv_timeout(std::time::Duration::from_secs(30))
+            .ok())
+    }
+
+    /// A copy of `matrix` on the first GPU.
+    #[pyfunction]
+    fn on_gpu(matrix: Tensor<f32, Shape![_, _]>) -> PyResult<DeviceTensor<f32, Shape![_, _]>> {
+        Ok(matrix.to_device(tensor::Device::cuda(0))?)
+    }
+
     /// Rust's copies of `vector`: one on its device, and one on the host.
     #[pyfunction]
     fn through_device(

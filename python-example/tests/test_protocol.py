@@ -55,7 +55,9 @@ def test_device_and_stream() -> None:
     assert repr(export) == "<tensor.Tensor [2][3]f32 on device (1, 0)>"
     assert export.__dlpack_device__() == (1, 0)
     with pytest.raises(BufferError, match=r"\(1, 0\).*\(2, 0\)"):
-        export.__dlpack__(dl_device=(2, 0))
+        export.__dlpack__(dl_device=(2, 0), copy=False)
+    with pytest.raises(BufferError, match="only the CPU and CUDA"):
+        export.__dlpack__(dl_device=(8, 0))
     with pytest.raises(BufferError, match="stream"):
         export.__dlpack__(stream=1)
     with pytest.raises(TypeError):
@@ -151,6 +153,42 @@ def test_their_capsule_drops_its_owner_once(max_version: Any) -> None:
     with pytest.raises(TypeError):
         probes.share(source.__dlpack__(max_version=max_version), "u8")
     assert sys.getrefcount(source) == before
+
+
+@pytest.mark.parametrize("peer", PEERS, ids=lambda peer: peer.name)
+def test_a_thread_without_the_gil_may_drop_an_import(peer: Peer) -> None:
+    ones = np.ones((2, 3), np.float32)
+    assert probes.sum_on_a_thread(peer.from_numpy(ones)) == 6
+    before = sys.getrefcount(ones)
+    probes.sum_on_a_thread(ones)
+    live()
+    assert sys.getrefcount(ones) == before
+
+
+@pytest.mark.parametrize("scalar", ["i16", "f32", "f64"])
+def test_a_misaligned_argument_is_copied(scalar: str) -> None:
+    cells = sample(scalar, 4, 6)
+    odd = np.frombuffer(bytearray(b"\0" + cells.tobytes()), cells.dtype, offset=1)
+    odd = odd.reshape(4, 6)
+    assert not odd.flags.aligned
+    for view in [odd, odd.T, odd[::-1, ::2], odd[1, 2, ...]]:
+        assert_same(np.from_dlpack(probes.echo(view)[0]), view)
+    with pytest.raises(ValueError, match="misaligned"):
+        probes.share(odd, scalar)
+
+
+@pytest.mark.parametrize("device_type", [3, 11, 13])
+def test_memory_that_a_gpu_writes_is_asked_for_on_the_cpu(device_type: int) -> None:
+    class Producer:
+        """Like CuPy, it finishes its work only when it is asked for the CPU."""
+
+        def __dlpack_device__(self) -> tuple[int, int]:
+            return (device_type, 0)
+
+        def __dlpack__(self, dl_device: Any = None, **_: Any) -> Any:
+            return (POINTS if dl_device == (1, 0) else 0 * POINTS).__dlpack__()
+
+    assert_same(np.from_dlpack(probes.echo(Producer())[0]), POINTS)
 
 
 def test_another_thread_may_drop_an_export() -> None:

@@ -1,8 +1,8 @@
-//! A stand-in for the CUDA driver, with two GPUs of 64 MiB, which the CUDA test compiles.
+//! A stand-in for the CUDA driver, with two GPUs of 256 MiB, which the CUDA test compiles.
 //!
 //! It is strict where the real one may be: an address means nothing to the host, new memory holds
 //! rubbish, each call needs the right context, and writes stay pending on the default stream until
-//! something waits for it.
+//! something waits for it. Allocating 1200 bytes and freeing 700 fail, with those numbers.
 #![allow(non_snake_case)]
 
 use std::cell::RefCell;
@@ -13,6 +13,8 @@ const INVALID_VALUE: u32 = 1;
 const OUT_OF_MEMORY: u32 = 2;
 const NO_DEVICE: u32 = 100;
 const INVALID_CONTEXT: u32 = 201;
+
+const CAPACITY: usize = 256 << 20;
 
 struct Gpu {
     blocks: BTreeMap<u64, Vec<u8>>,
@@ -28,6 +30,10 @@ impl Gpu {
             pending: Vec::new(),
             next: (0x40 + index) << 56,
         })
+    }
+
+    fn free(&self) -> usize {
+        CAPACITY - self.blocks.values().map(Vec::len).sum::<usize>()
     }
 
     fn bytes(&mut self, address: u64, len: usize) -> Option<&mut [u8]> {
@@ -101,7 +107,10 @@ export! {
     fn cuStreamCreate(stream: &mut usize, _flags: u32) { give(stream, 3) }
     fn cuStreamSynchronize(stream: usize) { if stream <= 1 { on_gpu(Gpu::finish) } else { 0 } }
     fn cuMemAlloc_v2(address: &mut u64, len: usize) {
-        if len > 64 << 20 {
+        if len == 1200 {
+            return 1200;
+        }
+        if on_gpu(|gpu| (len <= gpu.free()).then_some(())) == INVALID_VALUE {
             return OUT_OF_MEMORY;
         }
         on_gpu(|gpu| (len > 0).then(|| {
@@ -111,13 +120,19 @@ export! {
         }))
     }
     fn cuMemFree_v2(address: u64) {
+        if on_gpu(|gpu| gpu.blocks.get(&address).filter(|block| block.len() == 700).map(drop)) == 0 {
+            return 700;
+        }
         on_gpu(|gpu| gpu.finish().and(gpu.blocks.remove(&address)).map(drop))
     }
-    fn cuMemGetAddressRange_v2(start: &mut u64, len: &mut usize, address: u64) {
-        on_gpu(|gpu| {
-            (*start, *len) = (address, gpu.blocks.get(&address)?.len());
-            Some(())
-        })
+    fn cuMemGetInfo_v2(free: &mut usize, total: &mut usize) {
+        on_gpu(|gpu| Some((*free, *total) = (gpu.free(), CAPACITY)))
+    }
+    fn cuGetErrorName(status: u32, name: &mut *const std::ffi::c_char) {
+        match status {
+            OUT_OF_MEMORY => give(name, c"CUDA_ERROR_OUT_OF_MEMORY".as_ptr()),
+            _ => INVALID_VALUE,
+        }
     }
     fn cuMemsetD8_v2(to: u64, byte: u8, len: usize) { on_gpu(|gpu| gpu.write(to, vec![byte; len])) }
     fn cuMemcpyHtoD_v2(to: u64, from: *const u8, len: usize) {

@@ -1,9 +1,11 @@
 //! What the integration tests share.
 
+mod libraries;
 mod panics;
 #[cfg(doctest)]
 mod refused;
 
+pub use libraries::{build_library, run_in_child};
 pub use panics::assert_panics;
 
 /// Makes the Rust samples in each Markdown page doctests.

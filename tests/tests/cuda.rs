@@ -2,31 +2,30 @@
 #![cfg(target_os = "linux")]
 #![allow(unsafe_code)]
 
+#[path = "device/peer.rs"]
+mod cu;
 #[path = "device/gpu.rs"]
 mod gpu;
 #[path = "device/suite.rs"]
 mod suite;
 
-use cudarc::driver::sys as cu;
 use gpu::device;
-use std::process::Command;
 use std::ptr;
 use tensor::dlpack::{Managed, sys::*};
 use tensor::{Device, DeviceErrorKind, DeviceTensor, prelude::*};
+use tests::{build_library, run_in_child};
 
 /// Uses the driver as another library would.
 fn as_peer<R>(work: impl FnOnce() -> R) -> R {
-    device();
+    // This loads the driver, and starts it.
+    tensor![0].to_device(device()).unwrap();
     let mut context = ptr::null_mut();
     // SAFETY: the context is retained before it is used.
     unsafe {
-        cu::cuInit(0).result().unwrap();
-        cu::cuDevicePrimaryCtxRetain(&mut context, 0)
-            .result()
-            .unwrap();
-        cu::cuCtxPushCurrent_v2(context).result().unwrap();
+        cu::cuDevicePrimaryCtxRetain(&mut context, 0).unwrap();
+        cu::cuCtxPushCurrent_v2(context).unwrap();
         let result = work();
-        cu::cuCtxPopCurrent_v2(&mut context).result().unwrap();
+        cu::cuCtxPopCurrent_v2(&mut context).unwrap();
         result
     }
 }
@@ -34,14 +33,12 @@ fn as_peer<R>(work: impl FnOnce() -> R) -> R {
 /// Reads on a stream that does not wait for the default one.
 fn read_on_another_stream(address: u64) -> [u8; 4] {
     let (mut stream, mut bytes) = (ptr::null_mut(), [0u8; 4]);
-    let flags = cu::CUstream_flags::CU_STREAM_NON_BLOCKING as u32;
+    const NON_BLOCKING: u32 = 1;
     // SAFETY: the driver checks the address, and `bytes` outlives the copy.
     as_peer(|| unsafe {
-        cu::cuStreamCreate(&mut stream, flags).result().unwrap();
-        cu::cuMemcpyDtoHAsync_v2(bytes.as_mut_ptr().cast(), address, 4, stream)
-            .result()
-            .unwrap();
-        cu::cuStreamSynchronize(stream).result().unwrap();
+        cu::cuStreamCreate(&mut stream, NON_BLOCKING).unwrap();
+        cu::cuMemcpyDtoHAsync_v2(bytes.as_mut_ptr(), address, 4, stream).unwrap();
+        cu::cuStreamSynchronize(stream).unwrap();
     });
     bytes
 }
@@ -51,8 +48,8 @@ fn foreign<T: Scalar>(byte: u8, change: impl FnOnce(&mut DLTensor)) -> (Managed,
     let mut address = 0;
     // SAFETY: it fills the memory that it allocates.
     as_peer(|| unsafe {
-        cu::cuMemAlloc_v2(&mut address, 256).result().unwrap();
-        cu::cuMemsetD8_v2(address, byte, 256).result().unwrap();
+        cu::cuMemAlloc_v2(&mut address, 256).unwrap();
+        cu::cuMemsetD8_v2(address, byte, 256).unwrap();
     });
     let mut dl_tensor = DLTensor {
         data: ptr::without_provenance_mut(address as usize),
@@ -110,9 +107,7 @@ fn a_write_never_reaches_the_producer() {
 fn an_import_honours_its_offset() {
     let (managed, address) = foreign::<u8>(7, |tensor| tensor.byte_offset = 8);
     // SAFETY: it is within the allocation, and ordered before the import.
-    as_peer(|| unsafe { cu::cuMemsetD8_v2(address + 10, 9, 1) })
-        .result()
-        .unwrap();
+    as_peer(|| unsafe { cu::cuMemsetD8_v2(address + 10, 9, 1) }).unwrap();
     let x = DeviceTensor::<u8, Shape![4]>::try_from(managed).unwrap();
     assert_eq!(x.to_host().unwrap(), tensor![7, 7, 9, 7]);
 }
@@ -155,9 +150,7 @@ fn a_tensor_moves_to_the_last_gpu() {
     let x = tensor![1, 2].to_device(device()).unwrap();
     let mut count = 0;
     // SAFETY: it writes only `count`.
-    unsafe { cu::cuDeviceGetCount(&mut count) }
-        .result()
-        .unwrap();
+    unsafe { cu::cuDeviceGetCount(&mut count) }.unwrap();
     let last = Device::cuda(count as usize - 1);
     let mut y = x.to_device(last).unwrap();
     assert_eq!((y.device(), y.to_host().unwrap()), (last, tensor![1, 2]));
@@ -177,34 +170,28 @@ fn a_full_gpu_is_an_error() {
     assert_eq!(error.kind(), DeviceErrorKind::OutOfMemory);
     assert_eq!(
         error.to_string(),
-        "cuda:0: cannot allocate 1125899906842624 bytes: CUDA_ERROR_OUT_OF_MEMORY"
+        "cuda:0: cannot allocate 1125899906842624 bytes: CUDA_ERROR_OUT_OF_MEMORY (2)"
     );
 }
 
 #[test]
 fn any_thread_frees_the_memory_and_keeps_its_context() {
-    // The real driver reuses addresses, so this is a size that no other test asks for.
-    let x = DeviceTensor::<u8, Shape![{ 32 << 20 }]>::zeros(device()).unwrap();
-    let managed = x.into_dlpack();
-    let address = managed.data().addr() as u64;
-    let size = || {
-        let (mut start, mut size) = (0, 0);
-        // SAFETY: it writes only `start` and `size`.
-        let found = unsafe { cu::cuMemGetAddressRange_v2(&mut start, &mut size, address) };
-        found.result().ok().map(|()| size)
-    };
-    assert_eq!(as_peer(size), Some(32 << 20));
-    let thread = std::thread::spawn(|| {
-        drop(managed);
-        let mut context = ptr::null_mut();
-        // SAFETY: it writes only `context`.
-        unsafe { cu::cuCtxGetCurrent(&mut context) }
-            .result()
-            .unwrap();
-        assert!(context.is_null());
-    });
-    thread.join().unwrap();
-    assert_ne!(as_peer(size), Some(32 << 20));
+    const BYTES: usize = 32 << 20;
+    let (mut free, mut total) = (0, 0);
+    // SAFETY: it writes only `free` and `total`.
+    as_peer(|| unsafe { cu::cuMemGetInfo_v2(&mut free, &mut total) }).unwrap();
+    // Together they are more than the GPU holds.
+    for _ in 0..total / BYTES + 2 {
+        let x = DeviceTensor::<u8, Shape![BYTES]>::zeros(device()).unwrap();
+        let thread = std::thread::spawn(|| {
+            drop(x.into_dlpack());
+            let mut context = ptr::null_mut();
+            // SAFETY: it writes only `context`.
+            unsafe { cu::cuCtxGetCurrent(&mut context) }.unwrap();
+            assert!(context.is_null());
+        });
+        thread.join().unwrap();
+    }
 }
 
 /// A process loads one driver, so each case runs this test again in a child.
@@ -213,11 +200,7 @@ fn no_driver_and_no_gpu_are_errors() {
     const NAME: &str = "no_driver_and_no_gpu_are_errors";
     let Ok(case) = std::env::var(NAME) else {
         for case in ["system", "hidden"] {
-            let mut child = Command::new(std::env::current_exe().unwrap());
-            child.args(["--exact", NAME]).env(NAME, case);
-            let output = child.env("CUDA_VISIBLE_DEVICES", "").output().unwrap();
-            let text = String::from_utf8_lossy(&output.stdout);
-            assert!(text.contains("ok. 1 passed"), "{text}");
+            run_in_child(NAME, case, |child| child.env("CUDA_VISIBLE_DEVICES", ""));
         }
         return;
     };
@@ -229,9 +212,38 @@ fn no_driver_and_no_gpu_are_errors() {
     let error = tensor![1].to_device(gpu).unwrap_err();
     assert_eq!(error.kind(), DeviceErrorKind::Unavailable);
     // SAFETY: the system's driver is trusted.
-    let expected = match unsafe { cu::is_culib_present() } {
-        true => "cuda:0: the NVIDIA driver found no GPU",
-        false => "cuda:0: no NVIDIA driver was found: the library `cuda` does not load",
+    let expected = match unsafe { libloading::Library::new("libcuda.so.1") } {
+        Ok(_) => "cuda:0: the NVIDIA driver found no GPU",
+        Err(_) => "cuda:0: no NVIDIA driver was found: `libcuda.so.1` does not load",
     };
     assert_eq!(error.to_string(), expected);
+}
+
+/// The child has the stand-in on its library path, behind a folder like the toolkit's `stubs`.
+#[test]
+fn a_stub_is_passed_over_and_any_failure_is_reported() {
+    const NAME: &str = "a_stub_is_passed_over_and_any_failure_is_reported";
+    if std::env::var_os(NAME).is_some() {
+        let zeros = |len| DeviceTensor::<u8, _>::zeros_shaped(shape![_ = len], Device::cuda(0));
+        let error = zeros(1200).unwrap_err();
+        assert_eq!(error.kind(), DeviceErrorKind::Driver);
+        assert_eq!(
+            error.to_string(),
+            "cuda:0: cannot allocate 1200 bytes: CUDA error 1200"
+        );
+        return drop(zeros(700).unwrap());
+    }
+    if std::env::var_os("TENSOR_REAL_GPU").is_some() {
+        return;
+    }
+    let [stubs, driver] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    // Any library that is no driver serves as the stub.
+    build_library("tvm_ffi_version.rs", &stubs.path().join("libcuda.so"));
+    build_library("cuda_driver.rs", &driver.path().join("libcuda.so.1"));
+    let path = std::env::join_paths([stubs.path(), driver.path()]).unwrap();
+    let output = run_in_child(NAME, "1", |child| child.env("LD_LIBRARY_PATH", path));
+    assert_eq!(
+        String::from_utf8_lossy(&output.stderr),
+        "warning: cuda:0: cannot free 700 bytes: CUDA error 700\n"
+    );
 }

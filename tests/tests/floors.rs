@@ -3,14 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const FLOORS: [&[&str]; 7] = [
+const FLOORS: [&[&str]; 8] = [
     &["scalar"],
     &["shape", "element", "storage", "kernels"],
     &["tensor"],
     &["ops"],
     &["data"],
     &["futhark", "dlpack", "npy", "safetensors", "interop"],
-    &["python", "device", "tvm"],
+    &["device", "tvm"],
+    &["python"],
 ];
 
 fn floor(folder: &str) -> Option<usize> {

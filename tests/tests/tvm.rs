@@ -10,6 +10,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 use tensor::tvm::{self, Arguments, ErrorKind, Module};
 use tensor::{Device, DeviceTensor, prelude::*};
+use tests::run_in_child;
 
 type Matrix = Tensor<f32, Shape![4, 16]>;
 
@@ -226,11 +227,8 @@ fn a_cpu_kernel_refuses_gpu_memory() {
 fn a_missing_runtime_is_an_error() {
     const NAME: &str = "a_missing_runtime_is_an_error";
     if std::env::var_os(NAME).is_none() {
-        let mut child = Command::new(std::env::current_exe().unwrap());
-        child.args(["--exact", NAME]).env(NAME, "1");
-        let output = child.env_remove("LD_LIBRARY_PATH").output().unwrap();
-        let text = String::from_utf8_lossy(&output.stdout);
-        return assert!(text.contains("ok. 1 passed"), "{text}");
+        run_in_child(NAME, "1", |child| child.env_remove("LD_LIBRARY_PATH"));
+        return;
     }
     let file = tempfile::NamedTempFile::new().unwrap();
     // SAFETY: it has no code to run.
@@ -240,5 +238,29 @@ fn a_missing_runtime_is_an_error() {
     assert!(
         text.contains("tvm_ffi") && text.contains("`tvm::preload`"),
         "{text}"
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn another_version_of_the_interface_is_refused() {
+    const NAME: &str = "another_version_of_the_interface_is_refused";
+    if std::env::var_os(NAME).is_none() {
+        let folder = tempfile::tempdir().unwrap();
+        tests::build_library("tvm_ffi_version.rs", &folder.path().join("libtvm_ffi.so"));
+        run_in_child(NAME, "1", |child| {
+            child.env("LD_LIBRARY_PATH", folder.path())
+        });
+        return;
+    }
+    let file = tempfile::NamedTempFile::new().unwrap();
+    // SAFETY: it has no code to run.
+    let error = unsafe { Module::load(file.path()) }.unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Runtime);
+    assert!(
+        error
+            .to_string()
+            .ends_with("expected tvm-ffi 0.1, found version 0.2.5"),
+        "{error}"
     );
 }

@@ -4,8 +4,8 @@
 mod driver;
 mod error;
 mod gpu_memory;
-#[cfg(feature = "python")]
-mod python;
+#[cfg(feature = "cuda")]
+mod libcuda;
 mod tensor;
 
 pub use error::{DeviceError, DeviceErrorKind};

@@ -94,7 +94,7 @@ impl Descriptor {
         }
     }
 
-    /// Copies and checks a foreign tensor.
+    /// Copies a foreign tensor, and checks all but its [alignment](Self::check_alignment).
     ///
     /// # Safety
     /// `shape` and `strides` are each null, or point to `ndim` integers.
@@ -151,7 +151,7 @@ impl Descriptor {
         Ok(this)
     }
 
-    /// Checks that the cells lie within the address space, and on the host that they are aligned.
+    /// Checks that the cells lie within the address space.
     fn place(&mut self, byte_offset: u64) -> Result<(), DataError> {
         let size = self.scalar.size();
         // The lengths add up to less than 2^63, so these sums stay below 2^126.
@@ -184,7 +184,12 @@ impl Descriptor {
             return Ok(());
         }
         self.data = self.data.wrapping_add(byte_offset as usize);
-        if !self.data.addr().is_multiple_of(size) {
+        Ok(())
+    }
+
+    pub(super) fn check_alignment(&self) -> Result<(), DataError> {
+        let size = self.scalar.size();
+        if self.device.is_host() && !self.data.addr().is_multiple_of(size) {
             let expected = format!("{} data aligned to {size} bytes", self.scalar);
             return Err(DataError::invalid(
                 expected,

@@ -20,6 +20,8 @@
 //!
 //! DLPack has no records, so a tensor of them travels as [named columns](to_columns).
 
+#[cfg_attr(not(feature = "python"), allow(dead_code))]
+mod bytes;
 mod columns;
 mod convert;
 mod descriptor;
@@ -33,3 +35,5 @@ pub use columns::{from_columns, to_columns};
 pub(crate) use descriptor::Descriptor;
 pub(crate) use lease::{ALIGNMENT, Failure, Lease, Lend};
 pub use managed::Managed;
+#[cfg(feature = "python")]
+pub(crate) use raw::Intake;

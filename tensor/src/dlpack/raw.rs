@@ -51,19 +51,35 @@ impl<W> Drop for Import<W> {
 impl<W: 'static> Import<W> {
     /// # Safety
     /// As for [`Managed::from_raw`], and `tensor` and `flags` are this wrapper's.
-    unsafe fn finish(self, tensor: DLTensor, flags: u64) -> Result<Managed, DataError> {
+    unsafe fn finish(
+        self,
+        tensor: DLTensor,
+        flags: u64,
+        intake: Intake,
+    ) -> Result<Managed, DataError> {
         let read_only = flags & DLManagedTensorVersioned::READ_ONLY != 0;
         let exclusive = flags & DLManagedTensorVersioned::IS_COPIED != 0 && !read_only;
-        // SAFETY: the caller's promise.
+        let owners = Owners::foreign(self, exclusive);
+        // SAFETY: the caller of `from_raw` vouches for the arrays and the cells of `tensor`.
         unsafe {
             let descriptor = Descriptor::read(tensor)?;
-            Ok(Managed::from_parts(
-                descriptor,
-                Owners::foreign(self, exclusive),
-                read_only,
-            ))
+            match (intake, descriptor.check_alignment()) {
+                (Intake::Share, Err(misaligned)) => Err(misaligned),
+                (Intake::Share, Ok(())) => Ok(Managed::from_parts(descriptor, owners, read_only)),
+                (Intake::Copy, Ok(())) => Managed::from_parts(descriptor, owners, true).to_dense(),
+                (Intake::Copy, Err(_)) => Managed::copy_misaligned(descriptor, owners),
+            }
         }
     }
+}
+
+/// What an import does with the cells.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Intake {
+    Share,
+    /// Copies them at once, so they may be misaligned.
+    #[cfg_attr(not(feature = "python"), allow(dead_code))]
+    Copy,
 }
 
 fn refuse_null<W>(wrapper: *mut W) -> Result<(), DataError> {
@@ -92,8 +108,18 @@ impl Managed {
     /// - With the flag `IS_COPIED`, nobody else reads them either, and they are writable unless
     ///   `READ_ONLY` is set too.
     pub unsafe fn from_raw(raw: *mut DLManagedTensorVersioned) -> Result<Self, DataError> {
+        // SAFETY: both functions have one contract.
+        unsafe { Self::import(raw, Intake::Share) }
+    }
+
+    /// # Safety
+    /// As for [`from_raw`](Self::from_raw).
+    pub(crate) unsafe fn import(
+        raw: *mut DLManagedTensorVersioned,
+        intake: Intake,
+    ) -> Result<Self, DataError> {
         refuse_null(raw)?;
-        // SAFETY: the caller's promise. Every version has the fields up to `flags`, and the rest
+        // SAFETY: the caller owns the wrapper. Every version has the fields up to `flags`, and the rest
         // is read only from ours.
         unsafe {
             let import = Import {
@@ -108,7 +134,7 @@ impl Managed {
                     format!("version {major}.{minor}"),
                 ));
             }
-            import.finish((*raw).dl_tensor, (*raw).flags)
+            import.finish((*raw).dl_tensor, (*raw).flags, intake)
         }
     }
 
@@ -123,14 +149,24 @@ impl Managed {
     ///
     /// As for `from_raw`.
     pub unsafe fn from_raw_legacy(raw: *mut DLManagedTensor) -> Result<Self, DataError> {
+        // SAFETY: both functions have one contract.
+        unsafe { Self::import_legacy(raw, Intake::Share) }
+    }
+
+    /// # Safety
+    /// As for [`from_raw`](Self::from_raw).
+    pub(crate) unsafe fn import_legacy(
+        raw: *mut DLManagedTensor,
+        intake: Intake,
+    ) -> Result<Self, DataError> {
         refuse_null(raw)?;
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller owns the wrapper, which is not null.
         unsafe {
             Import {
                 wrapper: raw,
                 deleter: (*raw).deleter,
             }
-            .finish((*raw).dl_tensor, 0)
+            .finish((*raw).dl_tensor, 0, intake)
         }
     }
 
@@ -182,6 +218,22 @@ impl Managed {
             manager_ctx: ptr::null_mut(),
             deleter: Some(delete),
         }))
+    }
+
+    /// The same tensor, kept alive by what `wrap` makes of its owners.
+    ///
+    /// # Safety
+    /// The result of `wrap` keeps the owners alive, and gives nobody a way to them.
+    #[cfg(feature = "python")]
+    pub(crate) unsafe fn wrap_owners<O: Send + Sync + 'static, E>(
+        self,
+        wrap: impl FnOnce(Owners) -> Result<O, E>,
+    ) -> Result<Self, E> {
+        let (read_only, exclusive) = (self.is_read_only(), self.owners().is_unique());
+        let (descriptor, owners) = self.into_parts();
+        let owners = Owners::foreign(wrap(owners)?, exclusive);
+        // SAFETY: the cells are the same, and by the caller's promise so are their owners.
+        Ok(unsafe { Self::from_parts(descriptor, owners, read_only) })
     }
 
     fn export<W>(self, wrap: impl FnOnce(DLTensor) -> W) -> *mut W {

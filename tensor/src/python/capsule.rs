@@ -1,8 +1,8 @@
 //! The capsules in which DLPack's wrappers cross Python.
 #![allow(unsafe_code)]
 
-use crate::dlpack::Managed;
 use crate::dlpack::sys::{DLManagedTensor, DLManagedTensorVersioned};
+use crate::dlpack::{Intake, Managed};
 use pyo3::exceptions::PyValueError;
 use pyo3::sync::critical_section::with_critical_section;
 use pyo3::types::PyCapsule;
@@ -38,12 +38,12 @@ impl Form {
     /// # Safety
     ///
     /// `wrapper` has this form, and meets the contract of [`Managed::from_raw`].
-    unsafe fn adopt(self, wrapper: *mut c_void) -> PyResult<Managed> {
+    unsafe fn adopt(self, wrapper: *mut c_void, intake: Intake) -> PyResult<Managed> {
         // SAFETY: the caller's promise.
         Ok(unsafe {
             match self {
-                Self::Versioned => Managed::from_raw(wrapper.cast()),
-                Self::Legacy => Managed::from_raw_legacy(wrapper.cast()),
+                Self::Versioned => Managed::import(wrapper.cast(), intake),
+                Self::Legacy => Managed::import_legacy(wrapper.cast(), intake),
             }
         }?)
     }
@@ -98,7 +98,7 @@ unsafe extern "C" fn destroy(capsule: *mut ffi::PyObject) {
 /// # Safety
 ///
 /// Nothing writes or moves the cells while Rust can read them.
-pub(super) unsafe fn take(capsule: &Bound<'_, PyCapsule>) -> PyResult<Managed> {
+pub(super) unsafe fn take(capsule: &Bound<'_, PyCapsule>, intake: Intake) -> PyResult<Managed> {
     // Without a GIL, two threads could both see the name before either changed it.
     let Some((form, wrapper)) = with_critical_section(capsule, || claim(capsule))? else {
         let message = format!("expected a DLPack capsule that is not yet used, found {capsule}");
@@ -106,7 +106,17 @@ pub(super) unsafe fn take(capsule: &Bound<'_, PyCapsule>) -> PyResult<Managed> {
     };
     // SAFETY: by DLPack's protocol, whoever gives a capsule this name promises a valid wrapper of
     // this form, which no consumer can check. Renaming made it ours. The caller answers for the cells.
-    unsafe { form.adopt(wrapper.as_ptr()) }
+    let managed = unsafe { form.adopt(wrapper.as_ptr(), intake) }?;
+    if intake == Intake::Copy {
+        return Ok(managed);
+    }
+    // NumPy's and PyTorch's deleters wait for the GIL, whose holder may be waiting for the thread
+    // that drops the tensor. pyo3 puts off the drop of a `Py` until a thread has the GIL.
+    let hold = |owners| {
+        PyCapsule::new_with_value(capsule.py(), owners, c"tensor.import").map(Bound::unbind)
+    };
+    // SAFETY: the new capsule owns the owners, and Python never sees it.
+    unsafe { managed.wrap_owners(hold) }
 }
 
 /// Marks the capsule as used, and gives its wrapper, unless it has none to give.

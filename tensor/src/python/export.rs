@@ -2,7 +2,8 @@
 #![allow(unsafe_code)]
 
 use super::capsule::{self, Form};
-use crate::data::{Data, DataError, Sizes};
+use super::device::copy_to_device;
+use crate::data::{Data, Sizes};
 use crate::dlpack::{self, Descriptor, Managed, sys::DLDevice};
 use crate::element::{Element, Tree};
 use crate::scalar::{ScalarType, with_scalar};
@@ -47,7 +48,8 @@ impl Export {
         (device.device_type, device.device_id)
     }
 
-    /// A DLPack capsule. All capsules share the same memory, unless `copy` is true.
+    /// A DLPack capsule. All capsules share the same memory, unless `copy` is true or `dl_device` is
+    /// another device.
     #[pyo3(signature = (*, stream = None, max_version = None, dl_device = None, copy = None))]
     fn __dlpack__<'py>(
         &self,
@@ -57,9 +59,11 @@ impl Export {
         dl_device: Option<(i32, i32)>,
         copy: Option<bool>,
     ) -> PyResult<Bound<'py, PyCapsule>> {
-        let device = self.__dlpack_device__();
-        if let Some(wanted) = dl_device.filter(|&wanted| wanted != device) {
-            let message = format!("cannot move a tensor from device {device:?} to {wanted:?}");
+        let own = self.__dlpack_device__();
+        let device = dl_device.unwrap_or(own);
+        if device != own && copy == Some(false) {
+            let message =
+                format!("cannot move a tensor from device {own:?} to {device:?} without a copy");
             return Err(PyBufferError::new_err(message));
         }
         // On other devices our work is finished, so no stream has anything to wait for.
@@ -67,8 +71,8 @@ impl Export {
             let message = format!("expected no stream for a tensor on the CPU, found {stream}");
             return Err(PyBufferError::new_err(message));
         }
-        let managed = if copy == Some(true) {
-            self.0.to_dense().map_err(cannot_export)?
+        let managed = if copy == Some(true) || device != own {
+            copy_to_device(&self.0, device)?
         } else {
             let (descriptor, owners) = (self.0.descriptor().clone(), self.0.owners().clone());
             // SAFETY: the owners keep the same cells alive, and only Python can reach them.
@@ -82,15 +86,12 @@ impl Export {
     }
 }
 
-fn cannot_export(error: DataError) -> PyErr {
-    PyBufferError::new_err(error.to_string())
-}
-
 /// Gives `managed` away, or a copy where Python could do harm with it: PyTorch writes to read-only
 /// memory, and some versions abort on a negative stride.
 pub(super) fn to_python(py: Python<'_>, mut managed: Managed) -> PyResult<Bound<'_, PyAny>> {
     if managed.is_read_only() || managed.strides().iter().any(|&stride| stride < 0) {
-        managed = managed.to_dense().map_err(cannot_export)?;
+        let device = managed.device();
+        managed = copy_to_device(&managed, (device.device_type, device.device_id))?;
     }
     Ok(Bound::new(py, Export(managed))?.into_any())
 }

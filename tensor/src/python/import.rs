@@ -3,7 +3,7 @@
 
 use super::capsule;
 use crate::data::FromData;
-use crate::dlpack::{self, Managed, sys::DLDevice};
+use crate::dlpack::{self, Intake, Managed, sys::DLDevice};
 use pyo3::exceptions::{PyBufferError, PyTypeError, PyValueError};
 use pyo3::types::{PyCapsule, PyDict, PyMapping, PyString};
 use pyo3::{intern, prelude::*};
@@ -12,7 +12,8 @@ use pyo3::{intern, prelude::*};
 ///
 /// `T` is a tensor with [`Shared`](crate::Shared) storage, a
 /// [`DeviceTensor`](crate::DeviceTensor), or [`Managed`] for any type and device. Only `bool` cells
-/// are copied, since a foreign byte may be neither 0 nor 1.
+/// are copied, since a foreign byte may be neither 0 nor 1. Any thread may drop the result: one
+/// without the GIL leaves the producer's deleter for the next call into Rust.
 ///
 /// # Safety
 ///
@@ -42,7 +43,7 @@ where
     T: TryFrom<Managed, Error: Into<PyErr>>,
 {
     // SAFETY: the caller's promise.
-    let managed = unsafe { capsule::take(&capsule_of(object)?) }?;
+    let managed = unsafe { capsule::take(&capsule_of(object)?, Intake::Share) }?;
     managed.try_into().map_err(Into::into)
 }
 
@@ -70,8 +71,7 @@ fn copy_columns<'py>(object: &Bound<'py, PyAny>) -> PyResult<Vec<(String, Manage
 fn copy(object: &Bound<'_, PyAny>) -> PyResult<Managed> {
     // SAFETY: the cells are copied at once. Like any reader of Python's buffers, this trusts that
     // they stay put and unwritten from their export until then, as the module's docs say.
-    let shared: Managed = unsafe { share(object) }?;
-    Ok(shared.to_dense()?)
+    unsafe { capsule::take(&capsule_of(object)?, Intake::Copy) }
 }
 
 fn capsule_of<'py>(object: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyCapsule>> {
@@ -88,15 +88,22 @@ fn capsule_of<'py>(object: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyCapsule>
         return Err(wrong_class("a tensor with `__dlpack__`", &object));
     };
     let keywords = PyDict::new(py);
-    if is_on_cuda(&object)? {
+    match device_type(&object)? {
         // The legacy default stream, which ours is. Unless asked, PyTorch orders nothing before it.
-        keywords.set_item(intern!(py, "stream"), 1)?;
+        DLDevice::CUDA => keywords.set_item(intern!(py, "stream"), 1)?,
+        // The host can read these only once the GPU's work is done, which this has the producer wait for.
+        DLDevice::CUDA_MANAGED | DLDevice::CUDA_HOST | DLDevice::ROCM_HOST => {
+            keywords.set_item(intern!(py, "dl_device"), (DLDevice::CPU, 0))?;
+        }
+        _ => {}
     }
     keywords.set_item(intern!(py, "max_version"), (1, 0))?;
     let capsule = match export.call((), Some(&keywords)) {
-        // Producers older than DLPack 1.0 do not know the keyword.
+        // Producers older than DLPack 1.0 know only `stream`.
         Err(error) if error.is_instance_of::<PyTypeError>(py) => {
-            keywords.del_item(intern!(py, "max_version"))?;
+            for keyword in [intern!(py, "max_version"), intern!(py, "dl_device")] {
+                keywords.call_method1(intern!(py, "pop"), (keyword, py.None()))?;
+            }
             export.call((), Some(&keywords))
         }
         result => result,
@@ -106,12 +113,12 @@ fn capsule_of<'py>(object: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyCapsule>
         .map_err(|error| wrong_class("a capsule from `__dlpack__`", &error.into_inner()))
 }
 
-fn is_on_cuda(object: &Bound<'_, PyAny>) -> PyResult<bool> {
+fn device_type(object: &Bound<'_, PyAny>) -> PyResult<i32> {
     let Some(device) = object.getattr_opt(intern!(object.py(), "__dlpack_device__"))? else {
-        return Ok(false);
+        return Ok(DLDevice::CPU);
     };
     let (kind, _): (i32, Bound<PyAny>) = device.call0()?.extract()?;
-    Ok(kind == DLDevice::CUDA)
+    Ok(kind)
 }
 
 fn wrong_class(expected: &str, object: &Bound<'_, PyAny>) -> PyErr {

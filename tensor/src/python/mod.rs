@@ -21,6 +21,7 @@
 
 mod capsule;
 mod conversions;
+mod device;
 mod error;
 pub(crate) mod export;
 pub(crate) mod import;

@@ -20,7 +20,7 @@ pub struct Error {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// TVM's own libraries are missing, or lack a function.
+    /// TVM's own libraries are missing, lack a function, or have an unknown version.
     Runtime,
     /// The module cannot be loaded.
     Load,

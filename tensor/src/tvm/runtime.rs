@@ -119,6 +119,7 @@ impl Runtime {
         // SAFETY: the caller trusts the libraries, and the types are those of TVM's `c_api.h`.
         let runtime = unsafe {
             let ffi = open(&library_filename("tvm_ffi")).map_err(advise)?;
+            check_version(*ffi.get("TVMFFIGetVersion").map_err(unloadable)?)?;
             open(&library_filename("tvm_runtime")).map_err(advise)?;
             Self {
                 get_global: *ffi.get("TVMFFIFunctionGetGlobal").map_err(unloadable)?,
@@ -158,6 +159,26 @@ impl Runtime {
             Error::new(kind, format!("{class}: {}", message.trim_end()))
         }
     }
+}
+
+/// Refuses a tvm-ffi whose values and objects may be laid out otherwise than here.
+///
+/// # Safety
+///
+/// `get_version` is `TVMFFIGetVersion`, which is the same in every version.
+unsafe fn check_version(get_version: unsafe extern "C" fn(*mut [u32; 3])) -> Result<(), Error> {
+    /// The major and the minor version. Patches keep the binary interface.
+    const KNOWN: [u32; 2] = [0, 1];
+    let mut version = [0; 3];
+    // SAFETY: it writes three integers.
+    unsafe { get_version(&mut version) };
+    let [major, minor, patch] = version;
+    if [major, minor] == KNOWN {
+        return Ok(());
+    }
+    let expected = format!("{}.{}", KNOWN[0], KNOWN[1]);
+    let problem = format!("expected tvm-ffi {expected}, found version {major}.{minor}.{patch}");
+    Err(Error::new(ErrorKind::Runtime, problem))
 }
 
 /// One count on an object of TVM's. The counts are atomic, so it may cross threads.

@@ -105,7 +105,7 @@ impl<T: Float> Case<T> {
             [(total, size), (squares, squares)]
                 .map(|(exact, size)| Allowed::around::<T>(exact, epsilons, size, len as f64))
         });
-        let ones = crate::Tensor::full_shaped((crate::shape::Dyn::new(len),), T::ONE);
+        let ones = crate::tensor::Tensor::full_shaped((crate::shape::Dyn::new(len),), T::ONE);
         self.everywhere(|x, case| {
             let lane = x.index_axis::<1>(0);
             dot[0].check([lane.dot(&ones)], "dot with ones", case);
