@@ -167,3 +167,20 @@ entry at (xs: []i32) (i: i64) = xs[i]
 entry positive (n: i32) = assert (n > 0) n
 
 entry traced (n: i32) = (#[trace] n) + 1
+
+-- Lengths that an absent payload, or an empty list, leaves open.
+
+entry first_or_zero (m: #none | #some ([2]f32)) : f32 = match m case #none -> 0 case #some xs -> xs[0]
+
+entry either_sum [n] (_: bool) (e: #left ([n]i32) | #right ([n]i32)) : i32 =
+  match e case #left xs -> -(i32.sum xs) case #right xs -> i32.sum xs
+
+entry rows (xss: [][2]i64) = length xss
+
+-- Abbreviated sums inside other types.
+
+type tinted = {c: colour}
+
+entry tint (t: tinted) : tinted = t
+
+entry colours (p: (colour, []figure)) : (colour, []figure) = (p.0, map reshape p.1)

@@ -5,9 +5,12 @@
 //! ```futhark
 //! type box = {items: []i32}
 //! entry echo (xs: []i32) = xs
+//! entry consume (xs: *[]i32) = xs
 //! entry twice (xs: []i32) = (xs, xs)
 //! entry wrap (xs: []i32) : box = {items = xs}
 //! ```
+//!
+//! The variable `PARAMETER` replaces the type of the parameter of `echo`.
 //!
 //! Given the arguments of `futhark c --server`, it stands in for the compiler too.
 
@@ -75,10 +78,22 @@ impl Scripted {
         if let Some(lines) = self.past_a_limit(words) {
             return Ok(lines);
         }
+        if self.fault == "is-newer-python" {
+            match *words {
+                ["output", entry] => return self.answer(&["outputs", entry]),
+                ["types"] => return lines(&["box"]),
+                [command @ ("kind" | "fields" | "shape" | "index"), ..] => {
+                    return Err(format!("Unknown command: {command}"));
+                }
+                _ => {}
+            }
+        }
         match *words {
-            ["entry_points"] => lines(&["echo", "twice", "wrap"]),
+            ["entry_points"] => lines(&["echo", "consume", "twice", "wrap"]),
             ["types"] => lines(&["i32", "bool", "[]i32", "box"]),
-            ["inputs", _] | ["outputs", "echo"] => lines(&["[]i32"]),
+            ["inputs", "echo"] => lines(&[&env::var("PARAMETER").unwrap_or("[]i32".into())]),
+            ["inputs", "consume"] => lines(&["*[]i32"]),
+            ["inputs", _] | ["outputs", "echo" | "consume"] => lines(&["[]i32"]),
             ["outputs", "twice"] => lines(&["[]i32", "[]i32"]),
             ["outputs", "wrap"] => lines(&["box"]),
             ["output", _] if self.fault == "forgives-unknown-commands" => {
@@ -163,19 +178,24 @@ impl Scripted {
         lines(&[])
     }
 
-    fn store(&self, file: &str, names: &[&str]) -> Reply {
+    fn store(&mut self, file: &str, names: &[&str]) -> Reply {
         let values: Result<Vec<_>, _> = names.iter().map(|name| self.value(name)).collect();
-        let mut bytes = values?.concat();
-        match self.fault.as_str() {
+        let (mut bytes, fault) = (values?.concat(), self.fault.clone());
+        if fault.ends_with("-once") {
+            self.fault.clear();
+        }
+        match fault.as_str() {
             "stores-nothing" => return lines(&[]),
-            "stores-half" | "exits-in-store" => bytes.truncate(bytes.len() / 2),
+            "stores-half-once" | "exits-in-store" => bytes.truncate(bytes.len() / 2),
+            "stores-no-bytes-once" => bytes.clear(),
+            "cannot-open-once" => {
+                return Err(format!("Failed to open {file}: No space left on device"));
+            }
             _ => {}
         }
         fs::write(file, bytes).map_err(|error| error.to_string())?;
-        match self.fault.as_str() {
-            "stores-half" => eprintln!("No space left on device"),
-            "exits-in-store" => die("No space left on device"),
-            _ => {}
+        if fault == "exits-in-store" {
+            die("No space left on device");
         }
         lines(&[])
     }

@@ -59,7 +59,7 @@ fn write_piece(writer: &mut dyn Write, piece: &Piece, scalar: ScalarType) -> io:
 }
 
 pub(super) struct Header {
-    scalar: ScalarType,
+    pub(super) scalar: ScalarType,
     pub(super) sizes: Vec<usize>,
 }
 

@@ -1,6 +1,7 @@
 //! Calls to `peers/server.fut`, compiled by the real Futhark, which must be on the `PATH`.
 
 mod layouts;
+mod open_lengths;
 mod remotes;
 
 use crate::layouts::element::{Colour, Figure, Inner, Point, WithUnit};

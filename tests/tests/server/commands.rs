@@ -78,6 +78,22 @@ fn results_that_are_all_kept_never_grow_the_table() {
     assert_eq!(live(&server), 0);
 }
 
+/// Each variable costs a real server a search of its whole table.
+#[test]
+fn growing_the_table_takes_one_spare_variable() {
+    let (server, log) = Log::start(scripted("none"));
+    let source = server.put(&vec![1]).unwrap();
+    let call = |_| server.call("echo", (&source,)).unwrap();
+    let _kept: Vec<Items> = (0..1000).map(call).collect();
+    let restored = log
+        .lines()
+        .into_iter()
+        .filter(|line| line.starts_with("restore"));
+    let spares: usize = restored.map(|line| line.matches(" bool").count()).sum();
+    // The table grows at 100, 200, 400 and 800 variables.
+    assert_eq!(spares, 4);
+}
+
 #[test]
 fn no_mix_of_calls_projections_and_drops_grows_the_table() {
     for seed in 0..4 {

@@ -40,13 +40,6 @@ fn an_exit_with_half_a_value_stored_gives_its_status_and_stderr() {
 
 #[test]
 fn a_server_that_claims_to_have_stored_a_value_is_stopped() {
-    let server = scripted("stores-half").start().unwrap();
-    let error = assert_ends(
-        &server,
-        Stopped,
-        &["broken value", "No space left on device"],
-    );
-    assert!(error.status().is_some());
     let server = scripted("stores-nothing").start().unwrap();
     assert_ends(&server, Stopped, &["stored no value"]);
 }

@@ -59,7 +59,7 @@ fn no_fault_leaves_a_file() {
         "is-no-server",
         "exits-in-call",
         "exits-in-store",
-        "stores-half",
+        "stores-half-once",
     ] {
         assert!(
             scripted(fault)

@@ -8,6 +8,7 @@ use tempfile::NamedTempFile;
 use tensor::futhark::{Server, ServerBuilder, ServerError, ServerErrorKind};
 
 pub const SCRIPTED: &str = env!("CARGO_BIN_EXE_scripted-server");
+pub const NEWER: &str = env!("CARGO_BIN_EXE_newer-server");
 
 /// Turns a hang into an error of the wrong kind.
 pub const PATIENCE: Duration = Duration::from_secs(60);
@@ -23,6 +24,25 @@ pub const AWKWARD_NAMES: [&str; 5] = [
 
 pub fn scripted(fault: &str) -> ServerBuilder {
     Server::builder(SCRIPTED).arg(fault).timeout(PATIENCE)
+}
+
+/// A shell script as the server. Further arguments are its `$0`, `$1` and so on.
+pub fn script(text: &str) -> ServerBuilder {
+    Server::builder("/bin/sh").arg("-c").arg(text)
+}
+
+/// Compiles a program of `peers` with the real Futhark. Optimising the C would take too long.
+pub fn compile(name: &str) -> PathBuf {
+    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}-server"));
+    let output = Command::new("futhark")
+        .args(["c", "--server", &format!("{name}.fut"), "-o"])
+        .arg(&program)
+        .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/peers"))
+        .env("CFLAGS", "-O0 -std=c99")
+        .output()
+        .expect("`futhark` is on the PATH");
+    assert!(output.status.success(), "{output:?}");
+    program
 }
 
 pub fn echo(server: &Server, items: &[i32]) -> Result<Vec<i32>, ServerError> {
@@ -88,14 +108,19 @@ pub fn is_rerun() -> bool {
     env::var_os("TENSOR_TEST_RERUN").is_some()
 }
 
-/// Runs one test in a process of its own, with its own `TMPDIR`, and gives its standard error.
-pub fn rerun(test: &str, tmpdir: &Path) -> String {
-    let output = Command::new(env::current_exe().unwrap())
+/// The command that runs one test in a process of its own, with its own `TMPDIR`.
+pub fn rerun_command(test: &str, tmpdir: &Path) -> Command {
+    let mut command = Command::new(env::current_exe().unwrap());
+    command
         .args([test, "--exact", "--include-ignored"])
         .env("TENSOR_TEST_RERUN", "1")
-        .env("TMPDIR", tmpdir)
-        .output()
-        .unwrap();
+        .env("TMPDIR", tmpdir);
+    command
+}
+
+/// Runs [`rerun_command`], which must pass, and gives its standard error.
+pub fn rerun(test: &str, tmpdir: &Path) -> String {
+    let output = rerun_command(test, tmpdir).output().unwrap();
     let stdout = String::from_utf8_lossy(&output.stdout);
     let passed = output.status.success() && stdout.contains(" 1 passed");
     assert!(passed, "with TMPDIR={tmpdir:?}: {stdout}");

@@ -1,6 +1,6 @@
 //! The dialect of Futhark 0.26, through a stand-in in front of a real 0.25.27 server.
 
-use crate::harness::{Log, PATIENCE, assert_error};
+use crate::harness::{Log, NEWER, PATIENCE, assert_error, echo, scripted};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -11,7 +11,6 @@ use tensor::futhark::ServerErrorKind::{Failed, Mismatch};
 use tensor::futhark::{Dialect, Remote, Server};
 use tensor::prelude::*;
 
-const NEWER: &str = env!("CARGO_BIN_EXE_newer-server");
 const DIALECTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../shared/futhark/dialects");
 const SUM: &str = "shape=circle f32|none|rect f32 u32";
 
@@ -195,6 +194,7 @@ fn a_value_has_the_servers_names_and_signedness() {
     );
 }
 
+/// As on a GPU, the stand-in gives an element its value only once a command has waited for it.
 #[test]
 #[ignore = "needs Futhark"]
 fn sizes_and_elements_do_not_fetch_the_array() {
@@ -269,4 +269,17 @@ fn failures_and_consumption_leave_a_remote_intact() {
         [items, plain].map(|remote| remote.get().unwrap()),
         [[99, 2], [3, 4]]
     );
+}
+
+#[test]
+fn a_python_server_is_told_which_command_it_lacks() {
+    let server = scripted("is-newer-python").start().unwrap();
+    assert_eq!(server.dialect(), Dialect::From0_26);
+    let error = server.call::<Value>("wrap", (vec![1],)).unwrap_err();
+    assert_error(&error, Failed, &["lacks the command `kind`", "Python"]);
+    let items: Remote<Tensor<i32, Shape![_]>> = server.call("echo", (vec![1],)).unwrap();
+    for error in [items.sizes().unwrap_err(), items.element([0]).unwrap_err()] {
+        assert_error(&error, Failed, &["lacks the command `shape`", "Python"]);
+    }
+    assert_eq!(echo(&server, &[2]).unwrap(), [2]);
 }

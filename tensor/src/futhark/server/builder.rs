@@ -1,14 +1,17 @@
-use super::description::Catalogue;
+//! Compiling and starting a server.
+
+use super::connection::Connection;
 use super::error::{Result, ServerError, ServerErrorKind};
-use super::process::{Process, is_sendable};
-use super::session::{Session, private_folder};
+use super::folder::Folder;
+use super::process::Process;
+use super::session::Session;
 use super::{Dialect, EntryPoint, Server};
 use std::ffi::{OsStr, OsString};
 use std::fmt::Display;
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 use std::time::Duration;
-use tempfile::TempDir;
 
 /// How to start a [`Server`]. [`Server::builder`] and [`Server::source`] make one.
 ///
@@ -41,6 +44,10 @@ fn cannot(what: impl Display, path: &Path, why: impl Display) -> ServerError {
     )
 }
 
+fn new_folder() -> Result<Folder> {
+    Folder::new().map_err(|why| cannot("make a folder in", &std::env::temp_dir(), why))
+}
+
 impl ServerBuilder {
     pub(super) fn new(path: &Path, is_source: bool) -> Self {
         Self {
@@ -69,7 +76,7 @@ impl ServerBuilder {
     }
 
     /// Limits the wait for any one reply. Futhark cannot be interrupted, so a server that passes
-    /// it is stopped. There is no limit at first.
+    /// it is stopped. There is no limit by default.
     pub fn timeout(self, limit: Duration) -> Self {
         Self {
             timeout: Some(limit),
@@ -85,7 +92,7 @@ impl ServerBuilder {
         }
     }
 
-    /// The back end that compiles a source file. It is `c` at first.
+    /// The back end that compiles a source file. It is `c` by default.
     pub fn backend(self, backend: impl Into<String>) -> Self {
         Self {
             backend: backend.into(),
@@ -93,7 +100,7 @@ impl ServerBuilder {
         }
     }
 
-    /// The compiler of a source file. It is `futhark` on the `PATH` at first.
+    /// The compiler of a source file. It is `futhark` on the `PATH` by default.
     pub fn compiler(self, compiler: impl Into<PathBuf>) -> Self {
         Self {
             compiler: compiler.into(),
@@ -108,26 +115,24 @@ impl ServerBuilder {
     /// If the program or the compiler is missing or fails, or the program is no server.
     pub fn start(self) -> Result<Server> {
         let start = |why| cannot("start", &self.path, why);
-        let folder = private_folder()
-            .map_err(|why| cannot("make a folder in", &std::env::temp_dir(), why))?;
+        let folder = new_folder()?;
         // An absolute path is never taken for an option, nor looked for on the `PATH`.
         let mut program = path::absolute(&self.path).map_err(start)?;
         if self.is_source {
             program = self.compile(&program, folder.path())?;
         }
-        let mut command = Command::new(program);
-        command
-            .args(&self.arguments)
-            .envs(self.environment.iter().cloned());
-        let folder_word = match folder.path().to_str().filter(|word| is_sendable(word)) {
-            Some(word) => word.to_owned(),
-            None => {
-                command.current_dir(folder.path());
-                ".".into()
+        let directory = folder.must_be_current().then(|| folder.path().to_owned());
+        let spawn = || {
+            let mut command = Command::new(&program);
+            command
+                .args(&self.arguments)
+                .envs(self.environment.iter().cloned());
+            if let Some(directory) = &directory {
+                command.current_dir(directory);
             }
+            Process::spawn(command, self.timeout).map_err(start)
         };
-        let spawn = || Process::spawn(&mut command, self.timeout).map_err(start);
-        self.serve(spawn, folder, folder_word)
+        self.connect(spawn, folder)
     }
 
     /// For `fuzz/`: a server that has printed `replies`, and whose commands go to `commands`.
@@ -138,26 +143,8 @@ impl ServerBuilder {
         replies: &[u8],
         commands: impl std::io::Write + Send + Clone + 'static,
     ) -> Result<Server> {
-        let folder = private_folder().map_err(super::error::file_error)?;
-        let folder_word = folder.path().display().to_string();
         let spawn = || Ok(Process::replay(replies, Box::new(commands.clone())));
-        self.serve(spawn, folder, folder_word)
-    }
-
-    fn serve(
-        &self,
-        spawn: impl FnMut() -> Result<Process>,
-        folder: TempDir,
-        folder_word: String,
-    ) -> Result<Server> {
-        let (process, dialect, entry_points, catalogue) = self.connect(spawn)?;
-        let id = process.id();
-        let session = Session::new(process, folder, folder_word, dialect, catalogue);
-        Ok(Server {
-            session,
-            entry_points,
-            id,
-        })
+        self.connect(spawn, new_folder()?)
     }
 
     fn compile(&self, source: &Path, folder: &Path) -> Result<PathBuf> {
@@ -182,10 +169,7 @@ impl ServerBuilder {
         Ok(program)
     }
 
-    fn connect(
-        &self,
-        mut spawn: impl FnMut() -> Result<Process>,
-    ) -> Result<(Process, Dialect, Vec<EntryPoint>, Catalogue)> {
+    fn connect(&self, spawn: impl Fn() -> Result<Process>, folder: Folder) -> Result<Server> {
         let failed = |error: ServerError, how: &str| {
             let error = error.within(format!("cannot start {}{how}", self.path.display()));
             match error.kind() {
@@ -199,45 +183,23 @@ impl ServerBuilder {
         let mut process = spawn()?;
         let names = process.ask(&["entry_points"]).map_err(no_server)?;
 
-        // Each of `output` and `outputs` makes the other dialect exit.
-        let dialect = match (self.dialect, names.first()) {
-            (Some(dialect), _) => dialect,
-            (None, None) => Dialect::Before0_26,
-            (None, Some(name)) => {
-                match process.ask(&["output", name]).map_err(|error| error.kind()) {
-                    Ok(_) => Dialect::From0_26,
-                    Err(ServerErrorKind::Failed) => Dialect::Before0_26,
-                    Err(_) => {
-                        process = spawn()?;
-                        Dialect::Before0_26
-                    }
-                }
-            }
+        let dialect = match self.dialect {
+            Some(dialect) => dialect,
+            None => Dialect::detect(&mut process, names.first(), spawn)?,
         };
         let wrong_dialect =
             |error| failed(error, &format!(" as a server of the dialect `{dialect:?}`"));
-        let results = if dialect == Dialect::From0_26 {
-            "output"
-        } else {
-            "outputs"
-        };
-        let mut entry_point = |name: String| {
-            let (inputs, outputs) = (
-                process.ask(&["inputs", &name])?,
-                process.ask(&[results, &name])?,
-            );
-            Ok(EntryPoint {
-                name,
-                inputs,
-                outputs,
-            })
-        };
-        let entry_points = names
-            .into_iter()
-            .map(&mut entry_point)
+        let entry_points = (names.into_iter())
+            .map(|name| EntryPoint::ask(&mut process, dialect, name))
             .collect::<Result<_>>()
             .map_err(wrong_dialect)?;
-        let catalogue = Catalogue::new(process.ask(&["types"]).map_err(wrong_dialect)?);
-        Ok((process, dialect, entry_points, catalogue))
+        let type_names = process.ask(&["types"]).map_err(wrong_dialect)?;
+        let id = process.id();
+        let session = Session::new(Connection::new(process, folder), dialect, type_names);
+        Ok(Server {
+            session: Arc::new(session),
+            entry_points,
+            id,
+        })
     }
 }

@@ -1,14 +1,11 @@
-//! The arguments and results of a call.
+//! The Rust types that a call takes and gives.
 
-use super::EntryPoint;
-use super::description::Description;
-use super::error::{Result, ServerError};
-use super::remote::{Held, Place, Remote};
-use super::session::{Session, Variable};
-use super::values::Encode;
-use crate::data::{Data, FromData, Value};
+use super::error::Result;
+use super::held::Held;
+use super::invoke::Passed;
+use super::remote::Remote;
+use crate::data::{Data, FromData};
 use crate::element::Type;
-use std::sync::Arc;
 
 /// The arguments of a call: a tuple of up to twelve values, each of them [`Data`](trait@Data), a
 /// [`Remote`] or a reference to one. The trait is sealed.
@@ -30,47 +27,30 @@ pub trait Output: Receive {}
 #[diagnostic::do_not_recommend]
 impl<T: Receive> Output for T {}
 
-pub enum Passed<'a> {
-    Data(&'a dyn Encode),
-    Remote {
-        held: &'a Held,
-        ty: Type,
-        given_up: bool,
-    },
-}
-
 pub trait Argument {
-    fn pass(&self) -> Passed<'_>;
+    fn pass(&mut self) -> Passed<'_>;
 }
 
 impl<T: Data> Argument for T {
-    fn pass(&self) -> Passed<'_> {
+    fn pass(&mut self) -> Passed<'_> {
         Passed::Data(self)
     }
 }
 
 impl<T: Data + ?Sized> Argument for Remote<T> {
-    fn pass(&self) -> Passed<'_> {
-        Passed::Remote {
-            held: &self.held,
-            ty: T::data_type(),
-            given_up: true,
-        }
+    fn pass(&mut self) -> Passed<'_> {
+        Passed::Moved(&mut self.held, T::data_type())
     }
 }
 
 impl<T: Data + ?Sized> Argument for &Remote<T> {
-    fn pass(&self) -> Passed<'_> {
-        Passed::Remote {
-            held: &self.held,
-            ty: T::data_type(),
-            given_up: false,
-        }
+    fn pass(&mut self) -> Passed<'_> {
+        Passed::Borrowed(&self.held, T::data_type())
     }
 }
 
 pub trait List {
-    fn list(&self) -> Vec<Passed<'_>>;
+    fn list(&mut self) -> Vec<Passed<'_>>;
 }
 
 pub trait Receive: Sized {
@@ -128,7 +108,7 @@ macro_rules! tuples {
         #[allow(non_snake_case)]
         #[diagnostic::do_not_recommend]
         impl<$($A: Argument),*> List for ($($A,)*) {
-            fn list(&self) -> Vec<Passed<'_>> {
+            fn list(&mut self) -> Vec<Passed<'_>> {
                 let ($($A,)*) = self;
                 vec![$($A.pass()),*]
             }
@@ -142,115 +122,3 @@ macro_rules! tuples {
     };
 }
 tuples!(A B C D E F G H I J K L);
-
-/// A type's name, and whether it has the `*` of a consumed argument or an unshared result.
-fn starred(name: &str) -> (&str, bool) {
-    name.strip_prefix('*')
-        .map_or((name, false), |name| (name, true))
-}
-
-/// Sends an argument that has been checked.
-type Sender<'a> = Box<dyn FnOnce() -> Result<Arc<Variable>> + 'a>;
-
-impl Session {
-    /// Checks the arguments and the type of the result, and only then sends anything.
-    pub(super) fn call(
-        self: &Arc<Self>,
-        entry: &EntryPoint,
-        arguments: Vec<Passed>,
-        expected: &Type,
-    ) -> Result<Held> {
-        if arguments.len() != entry.inputs.len() {
-            return Err(ServerError::mismatch(
-                format!("the {} arguments of `{entry}`", entry.inputs.len()),
-                arguments.len(),
-            ));
-        }
-        let at = |index: usize| {
-            move |error: ServerError| error.within(format!("argument {}", index + 1))
-        };
-        let mut senders = Vec::new();
-        for (index, (argument, parameter)) in arguments.into_iter().zip(&entry.inputs).enumerate() {
-            senders.push(self.prepare(argument, parameter).map_err(at(index))?);
-        }
-        // What shares memory with an argument or a constant of the program must not be consumed.
-        let outputs: Vec<_> = entry
-            .outputs
-            .iter()
-            .map(|name| starred(name))
-            .map(|(name, unique)| (name, !unique))
-            .collect();
-        let found = self.describe_all(outputs.iter().map(|output| output.0))?;
-        Description::of(expected)
-            .expect(&found)
-            .map_err(|error| error.within("result"))?;
-
-        let inputs = senders
-            .into_iter()
-            .enumerate()
-            .map(|(index, send)| send().map_err(at(index)));
-        let inputs: Vec<_> = inputs.collect::<Result<_>>()?;
-        if outputs.iter().any(|output| output.1) {
-            inputs.iter().for_each(|input| input.mark_aliased());
-        }
-        let names: Vec<_> = inputs.iter().map(|input| input.name.as_str()).collect();
-        let results = self.bind(&["call", &entry.name], &outputs, &names)?;
-        // An older server has no variable for a result of `()`.
-        let place = if results.is_empty() {
-            Place::Here(Arc::new(Value::of(&())?))
-        } else {
-            Place::There(results)
-        };
-        Ok(Held::new(self, place))
-    }
-
-    fn prepare<'a>(
-        self: &'a Arc<Self>,
-        argument: Passed<'a>,
-        parameter: &'a str,
-    ) -> Result<Sender<'a>> {
-        let (type_name, consumed) = starred(parameter);
-        let expected = self.describe(type_name)?;
-        let (held, given_up) = match argument {
-            Passed::Data(value) => {
-                let encoded = value.encode(self.lone_tags())?;
-                encoded.check(&expected)?;
-                return Ok(Box::new(move || self.send(value, &encoded, type_name)));
-            }
-            Passed::Remote { held, .. } if !Arc::ptr_eq(&held.session, self) => {
-                return Err(ServerError::mismatch(
-                    "a `Remote` of this server",
-                    "one of another",
-                ));
-            }
-            Passed::Remote { held, ty, given_up } => {
-                expected.expect(&Description::of(&ty))?;
-                expected.expect(&held.describe()?)?;
-                (held, given_up)
-            }
-        };
-        Ok(Box::new(move || match held.place() {
-            Place::Here(value) => {
-                let encoded = value.encode(self.lone_tags())?;
-                encoded.check(&expected)?;
-                let variable = self.send(&*value, &encoded, type_name)?;
-                if !consumed {
-                    held.settle(Arc::clone(&variable));
-                }
-                Ok(variable)
-            }
-            Place::There(variables) => match &variables[..] {
-                // The `Remote` has one count and this list another. A third is a tuple's.
-                [only]
-                    if only.type_name == type_name
-                        && (!consumed
-                            || given_up && !only.is_aliased() && Arc::strong_count(only) == 2) =>
-                {
-                    Ok(Arc::clone(only))
-                }
-                // The server compares names, and one type can have several.
-                _ => self.copy(&variables, type_name),
-            },
-        }))
-    }
-}

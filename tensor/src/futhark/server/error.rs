@@ -1,7 +1,6 @@
 use crate::data::DataError;
 use std::error::Error;
 use std::fmt::{self, Display};
-use std::io;
 use std::process::ExitStatus;
 
 /// Why a server did not start, or a call failed.
@@ -74,6 +73,14 @@ impl ServerError {
         Self { kind, ..self }
     }
 
+    /// Adds a line of explanation.
+    pub(super) fn note(self, note: impl Display) -> Self {
+        Self {
+            message: format!("{}\n{note}", self.message),
+            ..self
+        }
+    }
+
     /// Puts the place of the fault in front.
     pub(super) fn within(self, place: impl Display) -> Self {
         Self {
@@ -90,10 +97,6 @@ impl From<DataError> for ServerError {
             _ => Self::new(ServerErrorKind::Data, error),
         }
     }
-}
-
-pub(super) fn file_error(error: io::Error) -> ServerError {
-    ServerError::new(ServerErrorKind::Data, error).within("a temporary file")
 }
 
 impl Display for ServerError {

@@ -1,18 +1,45 @@
 //! A compiled Futhark program, driven through its server protocol.
+//!
+//! A call reads from top to bottom in `invoke`. Each row below builds on the rows after it.
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `builder`, `call`, `remote` | the public API |
+//! | `invoke`, `held` | a call, and a value that outlasts the call |
+//! | `upload`, `fetch`, `stored` | values to and from files |
+//! | `session`, `ownership` | variables, and which of them share memory |
+//! | `catalogue`, `entry_point`, `dialect` | asking about types, in either version of the protocol |
+//! | `compare`, `names`, `printing`, `description` | types, without any command |
+//! | `connection`, `folder`, `process`, `group`, `pipes` | commands, and the process that runs them |
 
 mod builder;
 mod call;
+mod catalogue;
+mod compare;
+mod connection;
 mod description;
+mod dialect;
+mod entry_point;
 mod error;
+mod fetch;
+mod folder;
+mod group;
+mod held;
+mod invoke;
 mod names;
+mod ownership;
+mod pipes;
+mod printing;
 mod process;
 mod remote;
 mod session;
-mod values;
+mod stored;
+mod upload;
 
 use crate::data::{Data, Value};
 use error::Result;
-use remote::{Held, Place};
+use held::{Held, Place};
+use invoke::invoke;
 use session::Session;
 use std::fmt;
 use std::path::Path;
@@ -20,13 +47,16 @@ use std::sync::Arc;
 
 pub use builder::ServerBuilder;
 pub use call::{Arguments, Output};
+pub use dialect::Dialect;
+pub use entry_point::EntryPoint;
 pub use error::{ServerError, ServerErrorKind};
 pub use remote::Remote;
 
 /// A running Futhark program, whose entry points take and give Rust's own types.
 ///
-/// Values travel through files in a private temporary folder. Dropping the server ends its process
-/// and removes them. Threads may share it, and their commands take turns.
+/// Values travel through files in a private temporary folder. Dropping the server ends its process,
+/// on Unix with all that the process started, and removes the files. Threads may share the server,
+/// and their commands take turns.
 ///
 /// ```no_run
 /// use tensor::futhark::Server;
@@ -42,54 +72,6 @@ pub struct Server {
     session: Arc<Session>,
     entry_points: Vec<EntryPoint>,
     id: u32,
-}
-
-/// A version of the server protocol.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Dialect {
-    /// That of Futhark 0.25, in which a tuple of results is several variables.
-    Before0_26,
-    /// That of Futhark 0.26.1 and later. It is untested against such a compiler.
-    From0_26,
-}
-
-/// An entry point, with the server's names for its types. It prints as its signature.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct EntryPoint {
-    name: String,
-    inputs: Vec<String>,
-    outputs: Vec<String>,
-}
-
-impl EntryPoint {
-    /// The name to call it by.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The type of each parameter. One that is consumed starts with `*`.
-    pub fn inputs(&self) -> &[String] {
-        &self.inputs
-    }
-
-    /// The type of the result. A server from before 0.26 lists the parts of a tuple.
-    pub fn outputs(&self) -> &[String] {
-        &self.outputs
-    }
-}
-
-impl fmt::Display for EntryPoint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: ", self.name)?;
-        self.inputs
-            .iter()
-            .try_for_each(|input| write!(f, "{input} -> "))?;
-        match &self.outputs[..] {
-            [output] => f.write_str(output),
-            outputs => write!(f, "({})", outputs.join(", ")),
-        }
-    }
 }
 
 impl Server {
@@ -119,17 +101,17 @@ impl Server {
     ///
     /// If there is no such entry point, a type differs, the program fails, or the server stops.
     /// Types are checked before anything is sent, as far as the server tells them.
-    pub fn call<R: Output>(&self, entry: &str, arguments: impl Arguments) -> Result<R> {
-        let Some(entry) = self.entry_points.iter().find(|known| known.name == entry) else {
+    pub fn call<R: Output>(&self, entry: &str, mut arguments: impl Arguments) -> Result<R> {
+        let Some(entry) = self.entry_points.iter().find(|known| known.name() == entry) else {
             let names: Vec<_> = self.entry_points.iter().map(EntryPoint::name).collect();
             return Err(ServerError::mismatch(
                 format!("an entry point ({})", names.join(", ")),
                 format!("{entry:?}"),
             ));
         };
-        let held = self.session.call(entry, arguments.list(), &R::expected());
+        let held = invoke(&self.session, entry, arguments.list(), &R::expected());
         let result = held.and_then(|held| R::receive(held).map_err(|error| error.within("result")));
-        result.map_err(|error| error.within(format!("entry `{}`", entry.name)))
+        result.map_err(|error| error.within(format!("entry `{}`", entry.name())))
     }
 
     /// Makes `value` a [`Remote`], so that many calls need it sent only once. That happens in the
@@ -148,7 +130,7 @@ impl Server {
     pub fn put<T: Data + ?Sized>(&self, value: &T) -> Result<Remote<T>> {
         Ok(Remote::new(Held::new(
             &self.session,
-            Place::Here(Arc::new(Value::of(value)?)),
+            Place::Client(Arc::new(Value::of(value)?)),
         )))
     }
 
@@ -163,7 +145,7 @@ impl Server {
     ///
     /// If the server has stopped.
     pub fn report(&self) -> Result<String> {
-        Ok(self.session.ask(&["report"])?.join("\n"))
+        Ok(self.session.connection.ask(&["report"])?.join("\n"))
     }
 
     /// The version of the protocol that the program speaks.
@@ -179,7 +161,7 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.session.close();
+        self.session.connection.close();
     }
 }
 

@@ -2,8 +2,11 @@
 //!
 //! An anonymous sum is called `#a f32 | #b` if it was written, and `a:f32 | b:` if it was inferred.
 
-use super::description::{Description, MAX_DEPTH};
+use super::description::Description;
 use super::error::{Result, ServerError};
+
+/// A type nests no deeper than this, or the rest counts as opaque.
+pub(super) const MAX_DEPTH: usize = 64;
 
 /// `None` for an abbreviation, and for anything else that is not understood. `named` describes the
 /// abbreviations within the name. Their depths count on from the name's own `depth`.

@@ -1,29 +1,25 @@
-//! The child process, and the framing of its commands and replies.
+//! The server's process: commands in, replies out, and its end.
 
 use super::error::{Result, ServerError, ServerErrorKind};
+use super::group::ProcessGroup;
+use super::pipes::{command_line, forward_lines, keep_tail};
 use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, Write};
 use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
-use std::{mem, vec};
+use std::vec;
 
 const OK: &str = "%%% OK";
 const FAILURE: &str = "%%% FAILURE";
-/// The server exits on a line of more.
-const MAX_WORDS: usize = 999;
-/// A longer line of output is cut into pieces.
-const MAX_LINE: u64 = 1 << 20;
 /// The most that is kept of one reply.
 const MAX_REPLY: usize = 64 << 20;
-/// What a line counts beside its text: its `String`, room in the list, and the allocator's share.
+/// What a line counts beside its text: its `String`, its place in the list, and the allocator's share.
 const LINE_COST: usize = 96;
 /// How many batches of lines may wait to be read. Each may start with a line of the longest kind.
 const QUEUE: usize = 4;
-/// How much of the end of standard error is kept.
-const STDERR_TAIL: usize = 4096;
 /// Few enough commands without a reply that they cannot fill the pipe.
 const MAX_UNREAD: usize = 32;
 /// How long a server that is ending may take.
@@ -32,6 +28,8 @@ const GRACE: Duration = Duration::from_secs(1);
 pub(super) struct Process {
     /// With the thread that reads its standard error. A fuzzer's replay has neither.
     child: Option<(Child, JoinHandle<()>)>,
+    /// The child and all that it starts, where the system has process groups.
+    group: Option<ProcessGroup>,
     stdin: Option<Box<dyn Write + Send>>,
     batches: Receiver<Vec<String>>,
     /// What is left of the latest batch.
@@ -40,12 +38,13 @@ pub(super) struct Process {
     timeout: Option<Duration>,
     /// Replies that are due, and of no interest. The greeting is the first.
     unread: usize,
-    /// Why it ended, which is the answer to every later command.
+    /// Why the process ended, which is the answer to every later command.
     ended: Option<ServerError>,
 }
 
 impl Process {
-    pub(super) fn spawn(command: &mut Command, timeout: Option<Duration>) -> io::Result<Self> {
+    pub(super) fn spawn(mut command: Command, timeout: Option<Duration>) -> io::Result<Self> {
+        let group = ProcessGroup::around(&mut command);
         let command = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -60,6 +59,7 @@ impl Process {
         let stdin = child.stdin.take().map(|stdin| Box::new(stdin) as _);
         Ok(Self {
             child: Some((child, stderr_reader)),
+            group,
             stdin,
             batches,
             lines: Vec::new().into_iter(),
@@ -70,13 +70,14 @@ impl Process {
         })
     }
 
-    /// No process, but what one might have printed.
+    /// No process, but the output that a server might have printed.
     #[cfg(fuzzing)]
     pub(super) fn replay(stdout: &[u8], stdin: Box<dyn Write + Send>) -> Self {
         let (sender, batches) = mpsc::sync_channel(stdout.len());
         forward_lines(stdout, &sender);
         Self {
             child: None,
+            group: None,
             stdin: Some(stdin),
             batches,
             lines: Vec::new().into_iter(),
@@ -196,7 +197,7 @@ impl Process {
         self.stop(ServerErrorKind::Stopped, "the server exited", GRACE)
     }
 
-    /// Ends and reaps the process, and gives the error that every later command gets.
+    /// Ends the process and its group, and gives the error that every later command gets.
     pub(super) fn stop(
         &mut self,
         kind: ServerErrorKind,
@@ -209,6 +210,7 @@ impl Process {
         // A server exits by itself at the end of its input.
         self.stdin = None;
         wait_for(grace, || self.has_exited());
+        self.group = None;
         let status = self.child.as_mut().and_then(|(child, stderr_reader)| {
             _ = child.kill();
             let status = child.wait().ok();
@@ -244,67 +246,4 @@ fn wait_for(limit: Duration, mut done: impl FnMut() -> bool) {
     while !done() && start.elapsed() < limit {
         thread::sleep(Duration::from_millis(1));
     }
-}
-
-/// Whether `word` can be one word of a command. The protocol has quotes, but no escapes.
-pub(super) fn is_sendable(word: &str) -> bool {
-    !word.is_empty() && !word.contains(|c: char| c == '"' || c.is_control())
-}
-
-fn command_line(words: &[&str]) -> Result<String> {
-    if words.len() > MAX_WORDS {
-        return Err(ServerError::mismatch(
-            format!("a command of at most {MAX_WORDS} words"),
-            words.len(),
-        ));
-    }
-    let word = |word: &&str| match word {
-        _ if !is_sendable(word) => Err(ServerError::mismatch(
-            "a name without quotes or line breaks",
-            format!("{word:?}"),
-        )),
-        _ if word.contains(|c: char| c == ' ' || !c.is_ascii()) => Ok(format!("\"{word}\"")),
-        _ => Ok((*word).to_owned()),
-    };
-    Ok(words
-        .iter()
-        .map(word)
-        .collect::<Result<Vec<_>>>()?
-        .join(" ")
-        + "\n")
-}
-
-/// Sends the lines of one read together, since waking another thread costs more than a line does.
-fn forward_lines(stdout: impl Read, batches: &SyncSender<Vec<String>>) {
-    let (mut stdout, mut line, mut batch) = (BufReader::new(stdout), Vec::new(), Vec::new());
-    while let Ok(1..) = (&mut stdout).take(MAX_LINE).read_until(b'\n', &mut line) {
-        let mut text = String::from_utf8_lossy(line.trim_ascii_end()).into_owned();
-        // Mending bad UTF-8 leaves room to spare, which a reply's limit would not count.
-        text.shrink_to_fit();
-        batch.push(text);
-        if !stdout.buffer().contains(&b'\n') && batches.send(mem::take(&mut batch)).is_err() {
-            return;
-        }
-        line.clear();
-    }
-}
-
-/// Reads all of `stderr`, so that the server never waits on it.
-fn keep_tail(mut stderr: impl Read, tail: &Mutex<VecDeque<u8>>) {
-    struct Tail<'a>(&'a Mutex<VecDeque<u8>>);
-
-    impl Write for Tail<'_> {
-        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-            let mut tail = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            tail.extend(bytes);
-            let excess = tail.len().saturating_sub(STDERR_TAIL);
-            tail.drain(..excess);
-            Ok(bytes.len())
-        }
-
-        fn flush(&mut self) -> io::Result<()> {
-            Ok(())
-        }
-    }
-    _ = io::copy(&mut stderr, &mut Tail(tail));
 }

@@ -1,24 +1,22 @@
 //! Values that stay on the server.
 
-use super::Dialect;
 use super::call::Output;
+use super::compare::Agreement;
 use super::description::Description;
-use super::error::{Result, ServerError};
-use super::session::{Session, Variable};
-use super::values::Encode;
+use super::error::Result;
+use super::held::{Held, check_bounds};
 use crate::data::{Data, FromData, Value};
 use crate::element::{Element, Kind};
 use crate::shape::Shape;
 use crate::tensor::Tensor;
 use std::fmt;
 use std::marker::PhantomData;
-use std::sync::{Arc, Mutex, PoisonError};
 
 /// A value of type `T` that stays on a [`Server`](super::Server), and is freed when this is dropped.
 ///
 /// Pass it to later calls by reference. An entry point that consumes its argument then gets a copy.
-/// Passed by value it needs none, unless it may share memory with another value, as the results
-/// that Futhark does not mark with `*` may.
+/// Passed by value it needs none, unless it may share memory with another value. A result may do
+/// so unless Futhark marks it with `*` and it holds only one array.
 ///
 /// ```no_run
 /// use tensor::futhark::{Remote, Server};
@@ -34,131 +32,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 pub struct Remote<T: ?Sized> {
     pub(super) held: Held,
     ty: PhantomData<fn(&T)>,
-}
-
-/// A [`Remote`] with its type erased.
-pub struct Held {
-    pub(super) session: Arc<Session>,
-    place: Mutex<Place>,
-}
-
-#[derive(Clone)]
-pub(super) enum Place {
-    /// It has not been sent, since only an entry point can tell the name of its type.
-    Here(Arc<Value>),
-    /// One variable, or one for each part of a tuple that an older server returned.
-    There(Vec<Arc<Variable>>),
-}
-
-impl Held {
-    pub(super) fn new(session: &Arc<Session>, place: Place) -> Self {
-        Self {
-            session: Arc::clone(session),
-            place: Mutex::new(place),
-        }
-    }
-
-    pub(super) fn place(&self) -> Place {
-        self.place
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone()
-    }
-
-    pub(super) fn settle(&self, variable: Arc<Variable>) {
-        *self.place.lock().unwrap_or_else(PoisonError::into_inner) = Place::There(vec![variable]);
-    }
-
-    pub(super) fn fetch<T: FromData>(&self) -> Result<T> {
-        match self.place() {
-            Place::Here(value) => Ok(Value::clone(&value).into_typed()?),
-            Place::There(variables) => self.session.fetch(&variables),
-        }
-    }
-
-    pub(super) fn describe(&self) -> Result<Description> {
-        match self.place() {
-            Place::Here(value) => Ok(Description::of(&crate::data::take_apart(&*value)?.0)),
-            Place::There(all) => self
-                .session
-                .describe_all(all.iter().map(|one| one.type_name.as_str())),
-        }
-    }
-
-    /// A field, if the server can take it out.
-    pub(super) fn project(&self, name: &str) -> Result<Option<Self>> {
-        let Place::There(variables) = self.place() else {
-            return Ok(None);
-        };
-        let field = match &variables[..] {
-            [record] => {
-                // Projecting a field that does not exist would crash the server.
-                let Some(fields) = self.session.fields(&record.type_name)? else {
-                    return Ok(None);
-                };
-                let Some((_, type_name)) = fields.iter().find(|field| field.0 == name) else {
-                    return Err(no_field(self.describe()?, name));
-                };
-                record.mark_aliased();
-                self.session
-                    .bind(&["project"], &[(type_name, true)], &[&record.name, name])?
-            }
-            parts => match (0usize..)
-                .zip(parts)
-                .find(|(index, _)| index.to_string() == name)
-            {
-                Some((_, part)) => vec![Arc::clone(part)],
-                None => return Err(no_field(self.describe()?, name)),
-            },
-        };
-        Ok(Some(Self::new(&self.session, Place::There(field))))
-    }
-
-    /// A field of `value`, which is this one's contents.
-    pub(super) fn field_of(&self, value: Value, name: &str) -> Result<Self> {
-        let missing = no_field(value.type_without_sizes(), name);
-        let record = match value {
-            Value::Record(record) => Some(record),
-            Value::Array(array) => array.into_columns().ok(),
-            _ => None,
-        };
-        let mut fields = record.into_iter().flat_map(|record| record.into_fields());
-        let (_, field) = fields.find(|field| field.0 == name).ok_or(missing)?;
-        Ok(Self::new(&self.session, Place::Here(Arc::new(field))))
-    }
-
-    /// The variable, if the newer dialect's commands on arrays apply to it.
-    fn array(&self) -> Result<Option<Arc<Variable>>> {
-        Ok(match self.place() {
-            Place::There(mut all)
-                if all.len() == 1 && self.session.dialect == Dialect::From0_26 =>
-            {
-                let is_array = matches!(self.describe()?, Description::Array(_));
-                all.pop().filter(|_| is_array)
-            }
-            _ => None,
-        })
-    }
-
-    /// At least the lengths of the value's own axes.
-    fn sizes(&self) -> Result<Vec<usize>> {
-        if let Some(array) = self.array()? {
-            let lines = self.session.ask(&["shape", &array.name])?;
-            let sizes: Result<_, _> = lines.iter().map(|line| line.parse()).collect();
-            return sizes.map_err(|_| {
-                self.session
-                    .abandon(&format!("the server gave the shape {lines:?}"))
-            });
-        }
-        match self.place() {
-            Place::There(variables) => self.session.first_sizes(&variables),
-            Place::Here(value) => Ok(value.encode(false)?.first_sizes()),
-        }
-    }
-}
-
-fn no_field(ty: impl fmt::Display, name: &str) -> ServerError {
-    ServerError::mismatch(format!("a field of {ty}"), format!("{name:?}"))
 }
 
 impl<T: ?Sized> Remote<T> {
@@ -227,9 +100,8 @@ impl<T: FromData> Remote<T> {
             None => self.held.field_of(Value::of(&self.get()?)?, name)?,
         };
         let receive = || {
-            Description::of(&R::expected())
-                .expect(&field.describe()?)
-                .and_then(|()| R::receive(field))
+            Agreement::Exact.check(&Description::of(&R::expected()), &field.describe()?)?;
+            R::receive(field)
         };
         receive().map_err(|error| error.within(format!("field `{name}`")))
     }
@@ -242,33 +114,12 @@ impl<T: Element + FromData, S: Shape> Remote<Tensor<T, S>> {
     ///
     /// If the index is out of bounds, or the server has stopped.
     pub fn element(&self, index: S::Index) -> Result<T> {
-        let check =
-            |sizes: &[usize]| match index.as_ref().iter().zip(sizes).all(|(at, len)| at < len) {
-                true => Ok(()),
-                false => Err(ServerError::mismatch(
-                    format!("an index within {sizes:?}"),
-                    format!("{index:?}"),
-                )),
-            };
-        // The server needs an index for every axis, those within a cell too.
-        let session = &self.held.session;
-        match self.held.array()? {
-            Some(array) if self.held.describe()?.peeled().0 == S::RANK => {
-                check(&self.held.sizes()?)?;
-                let type_name = session.property("elemtype", &array.type_name)?;
-                let index: Vec<_> = index.as_ref().iter().map(usize::to_string).collect();
-                let after: Vec<_> = [&array.name]
-                    .into_iter()
-                    .chain(&index)
-                    .map(String::as_str)
-                    .collect();
-                session.fetch(&session.bind(&["index"], &[(&type_name, true)], &after)?)
-            }
-            _ => {
-                let tensor = self.get()?;
-                check(tensor.sizes().as_ref()).map(|()| tensor.get(index))
-            }
+        if let Some(element) = self.held.index(index.as_ref())? {
+            return element.fetch();
         }
+        let tensor = self.get()?;
+        check_bounds(index.as_ref(), tensor.sizes().as_ref())?;
+        Ok(tensor.get(index))
     }
 }
 

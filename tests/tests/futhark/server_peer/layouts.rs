@@ -292,3 +292,45 @@ fn a_value_of_an_abbreviated_sum_is_its_arrays_and_can_be_passed_back() {
     let figure: Figure = server.call("sum_shared_slots", (value,)).unwrap();
     assert_eq!(figure, reshaped(reshaped(Figure::None)));
 }
+
+#[test]
+#[ignore = "needs Futhark"]
+fn a_value_with_an_abbreviated_sum_anywhere_can_be_passed_back() {
+    #[derive(Data, Clone, Debug, PartialEq)]
+    struct Tinted {
+        c: Colour,
+    }
+
+    #[track_caller]
+    fn assert_passes_back<T>(server: &Server, entry: &str, first: T, third: T)
+    where
+        T: FromData + Clone + PartialEq + Debug,
+    {
+        let second: Value = server.call(entry, (first,)).unwrap();
+        assert_gives(server, entry, second, third);
+    }
+
+    let (server, figures) = (start(), vec![Figure::None, Figure::Rect(2.0, 3)]);
+    let twice: Vec<_> = figures.iter().map(|&one| reshaped(reshaped(one))).collect();
+    assert_passes_back(&server, "array_of_sums", figures.clone(), twice.clone());
+    let pairs = [figures, twice].map(|figures| (Colour::Blue, figures));
+    assert_passes_back(&server, "colours", pairs[0].clone(), pairs[1].clone());
+    let tinted = Tinted { c: Colour::Green };
+    assert_passes_back(&server, "tint", tinted.clone(), tinted);
+    let (v, s, k) = ([1, 2, 250], None, 85);
+    let entry = "array_of_records_with_array_and_sum";
+    assert_passes_back(&server, entry, [Mixed { v, s, k }], [Mixed { v, s, k: 0 }]);
+
+    // A `Value` may also be one part of an argument.
+    let part: Value = server
+        .call("array_of_sums", ([Figure::Circle(1.0)],))
+        .unwrap();
+    let expected = (Colour::Red, [reshaped(Figure::None)]);
+    assert_gives(&server, "colours", (Colour::Red, part), expected);
+
+    let wrong = Value::of(&([0i8], [1.0f64], [0i32])).unwrap();
+    super::assert_refused(
+        server.call::<Value>("array_of_sums", (wrong,)),
+        "expected []figure",
+    );
+}
