@@ -3,7 +3,7 @@ use super::{Cells, Content, Data, DataError, FromData, Node, Sizes, columns, put
 use crate::element::{Kind, Type};
 use crate::scalar::{Scalar, ScalarType, with_scalar};
 use crate::shape::{Dyn, Shape};
-use crate::storage::Shared;
+use crate::storage::{OutOfMemory, Shared};
 use crate::tensor::{Column, Tensor, View};
 use std::fmt;
 
@@ -34,7 +34,7 @@ impl AnyTensor {
     ///
     /// # Errors
     ///
-    /// If the number of cells is not the product of `sizes`.
+    /// If the number of cells is not the product of `sizes`, or memory runs out.
     ///
     /// ```
     /// let any = tensor::AnyTensor::from_vec(&[2, 3], vec![0.5f32; 6])?;
@@ -50,7 +50,7 @@ impl AnyTensor {
                 format!("[{}]{}", cells.len(), T::TYPE),
             ));
         }
-        let (sizes, column) = (sizes.into(), Cells::from_slice(&cells).into_shared());
+        let (sizes, column) = (sizes.into(), Cells::from_slice(&cells).into_shared()?);
         Ok(Self { sizes, column })
     }
 
@@ -75,7 +75,7 @@ impl AnyTensor {
     pub fn rows(&self) -> Option<impl DoubleEndedIterator<Item = Self> + ExactSizeIterator> {
         Some(Rows {
             indices: 0..*self.sizes.first()?,
-            row: |index| self.row(index),
+            row: |index| self.row(index).unwrap_or_else(OutOfMemory::abort),
         })
     }
 
@@ -125,23 +125,27 @@ impl AnyTensor {
         }
     }
 
-    pub(super) fn row(&self, index: usize) -> Self {
-        let cells = Cells::Borrowed(self.column.view()).part(index, self.sizes[0]);
-        Self {
+    pub(super) fn row(&self, index: usize) -> Result<Self, OutOfMemory> {
+        let cells = Cells::Borrowed(self.column.view()).part(index, self.sizes[0])?;
+        Ok(Self {
             sizes: self.sizes[1..].into(),
-            column: cells.into_shared(),
-        }
+            column: cells.into_shared()?,
+        })
     }
 
     pub(crate) fn into_node(self) -> Node<'static> {
         Node(Content::Array(self.sizes, vec![Cells::Shared(self.column)]))
     }
 
-    pub(crate) fn new(node: Node<'_>) -> Self {
+    /// `node` borrows nothing, so nothing is copied.
+    pub(crate) fn new(node: Node<'static>) -> Self {
         let (sizes, mut columns) = node.into_array();
         Self {
             sizes,
-            column: columns.remove(0).into_shared(),
+            column: columns
+                .remove(0)
+                .into_shared()
+                .unwrap_or_else(OutOfMemory::abort),
         }
     }
 }
@@ -190,7 +194,9 @@ impl Data for AnyTensor {
 #[diagnostic::do_not_recommend]
 impl FromData for AnyTensor {
     fn from_node(node: Node<'_>) -> Result<Self, DataError> {
-        Ok(Self::new(node))
+        let (sizes, mut columns) = node.into_array();
+        let column = columns.remove(0).into_shared()?;
+        Ok(Self { sizes, column })
     }
 }
 

@@ -15,7 +15,7 @@ impl<T: Scalar, S: StaticShape> Data for Array<T, S> {
     }
 
     fn to_node(&self) -> Node<'_> {
-        tensors::owned_node(Tensor::from(*self))
+        tensors::borrowed_node(self.view())
     }
 }
 

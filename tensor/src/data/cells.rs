@@ -1,8 +1,9 @@
 //! One column of a node.
 
 use crate::scalar::{Scalar, ScalarType, with_scalar};
-use crate::storage::{Buffer, Owned, Ref, Shared};
+use crate::storage::{Buffer, OutOfMemory, Owned, Ref, Shared};
 use crate::tensor::Column;
+use std::io::{self, Write};
 
 /// A dense column. What is written is usually borrowed, and what is read is owned.
 pub(crate) enum Cells<'a> {
@@ -37,17 +38,27 @@ impl<'a> Cells<'a> {
         self.view().as_bytes()
     }
 
+    pub(crate) fn write_little_endian(&self, writer: &mut dyn Write) -> io::Result<()> {
+        if cfg!(target_endian = "little") {
+            return writer.write_all(self.bytes());
+        }
+        self.bytes().chunks(1 << 14).try_for_each(|chunk| {
+            let mut bytes = chunk.to_vec();
+            self.scalar().swap_if_big_endian(&mut bytes);
+            writer.write_all(&bytes)
+        })
+    }
+
     /// The number of scalars.
     pub(crate) fn len(&self) -> usize {
         self.bytes().len() / self.scalar().size()
     }
 
     /// A copy of one of `parts` equal pieces.
-    pub(crate) fn part(&self, index: usize, parts: usize) -> Cells<'static> {
+    pub(crate) fn part(&self, index: usize, parts: usize) -> Result<Cells<'static>, OutOfMemory> {
         let width = self.bytes().len() / parts;
-        let mut bytes = Buffer::with_capacity(width);
-        bytes.extend_from_slice(&self.bytes()[index * width..][..width]);
-        Cells::from_bytes(self.scalar(), bytes)
+        let bytes = Buffer::copy_of(&self.bytes()[index * width..][..width])?;
+        Ok(Cells::from_bytes(self.scalar(), bytes))
     }
 
     /// Equal in type and in every scalar, so that a NaN equals nothing.
@@ -56,23 +67,22 @@ impl<'a> Cells<'a> {
     }
 
     /// Copies only what is borrowed.
-    pub(crate) fn into_shared(self) -> Column<Shared> {
+    pub(crate) fn into_shared(self) -> Result<Column<Shared>, OutOfMemory> {
         match self {
-            Self::Shared(column) => column,
-            cells => cells.into_owned().into_shared(),
+            Self::Shared(column) => Ok(column),
+            cells => Ok(cells.into_owned()?.into_shared()),
         }
     }
 
     /// Copies only what is borrowed or still shared.
-    pub(crate) fn into_owned(self) -> Column<Owned> {
+    pub(crate) fn into_owned(self) -> Result<Column<Owned>, OutOfMemory> {
         match self {
-            Self::Owned(column) => column,
+            Self::Owned(column) => Ok(column),
             Self::Shared(column) => (column.try_into_owned())
-                .unwrap_or_else(|shared| Cells::Borrowed(shared.view()).into_owned()),
+                .or_else(|shared| Cells::Borrowed(shared.view()).into_owned()),
             Self::Borrowed(column) => {
-                let mut bytes = Buffer::with_capacity(column.as_bytes().len());
-                bytes.extend_from_slice(column.as_bytes());
-                Column::from_bytes(column.scalar_type(), bytes)
+                let bytes = Buffer::copy_of(column.as_bytes())?;
+                Ok(Column::from_bytes(column.scalar_type(), bytes))
             }
         }
     }

@@ -3,6 +3,7 @@
 use super::{Cells, DataError};
 use crate::element::{Kind, Type};
 use crate::scalar::ScalarType;
+use crate::storage::{Buffer, OutOfMemory};
 
 /// The product of `sizes`, or `usize::MAX`. A zero excuses any other length.
 pub(super) fn count(sizes: impl IntoIterator<Item = usize>) -> usize {
@@ -33,6 +34,15 @@ pub(super) fn of(element: &Type, cells: usize) -> Vec<(ScalarType, usize)> {
         true
     });
     columns
+}
+
+/// The columns of `cells` elements that are all zeros.
+pub(super) fn zeros(element: &Type, cells: usize) -> Result<Vec<Cells<'static>>, OutOfMemory> {
+    let column = |(scalar, len): (ScalarType, usize)| {
+        let bytes = Buffer::zeroed(len.saturating_mul(scalar.size()))?;
+        Ok(Cells::from_bytes(scalar, bytes))
+    };
+    of(element, cells).into_iter().map(column).collect()
 }
 
 /// Formats take their headers from `element` and their bytes from `columns`. Only an `Element`

@@ -54,7 +54,7 @@ pub fn element_type_as_data<T: Element>() -> Type {
 
 /// The node of an element that stands alone.
 pub fn element_to_node<T: Element>(value: T) -> Node<'static> {
-    tensors::owned_node(Tensor::<T, ()>::full(value))
+    tensors::copied_node(Tensor::try_generate((), |_| value))
 }
 
 /// Undoes [`element_to_node`].

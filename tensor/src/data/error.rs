@@ -1,3 +1,4 @@
+use crate::storage::OutOfMemory;
 use std::error::Error;
 use std::fmt::{self, Display};
 use std::io;
@@ -24,7 +25,8 @@ pub struct DataError(Box<Details>);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum DataErrorKind {
-    /// The operating system, or the reader or writer, failed.
+    /// The operating system, or the reader or writer, failed. Or memory ran out, in
+    /// which case [`io_error`](DataError::io_error) is of the kind [`io::ErrorKind::OutOfMemory`].
     Io,
     /// The input breaks the rules of its format, or is cut short.
     Malformed,
@@ -244,6 +246,19 @@ pub fn within<T>(
 impl From<io::Error> for DataError {
     fn from(error: io::Error) -> Self {
         Self::new(DataErrorKind::Io, Cause::Io(error))
+    }
+}
+
+impl From<OutOfMemory> for io::Error {
+    fn from(error: OutOfMemory) -> Self {
+        Self::new(io::ErrorKind::OutOfMemory, error.to_string())
+    }
+}
+
+#[doc(hidden)]
+impl From<OutOfMemory> for DataError {
+    fn from(error: OutOfMemory) -> Self {
+        io::Error::from(error).into()
     }
 }
 

@@ -92,6 +92,7 @@ impl Lengths {
                 let variant = &variants[*index];
                 self.visit(&variant.payload, payload, &join(path, &variant.name), lists)
             }
+            (_, Content::OutOfMemory(error)) => Err(DataError::from(*error).within(path)),
             (Kind::AnyArray, Content::Array(..)) | (Kind::AnyValue, _) => Ok(()),
             _ => not_of_its_type(),
         }

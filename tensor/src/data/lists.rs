@@ -3,6 +3,7 @@
 use super::{Cells, Content, Data, DataError, FromData, Node, not_of_its_type, tensors, within};
 use crate::element::{Axis, Element, Type};
 use crate::shape::Dyn;
+use crate::storage::memory;
 use crate::tensor::Tensor;
 
 /// The most items that are made from no bytes at all. Without a limit, a header such as
@@ -30,11 +31,10 @@ impl<T: Data> Data for [T] {
     fn to_node(&self) -> Node<'_> {
         if T::IS_ELEMENT {
             let shape = (Dyn::<()>::new(self.len()),);
-            tensors::owned_node(Tensor::from_fn_shaped(shape, |[index]| {
-                self[index].to_cell()
-            }))
+            tensors::copied_node(Tensor::try_generate(shape, |index| self[index].to_cell()))
         } else {
-            Node(Content::List(self.iter().map(T::to_node).collect()))
+            let items = memory::collect(self.iter().map(|item| Ok(item.to_node())));
+            Node(items.map_or_else(Content::OutOfMemory, Content::List))
         }
     }
 }
@@ -59,9 +59,9 @@ impl<T: FromData> FromData for Vec<T> {
     fn from_node(node: Node<'_>) -> Result<Self, DataError> {
         if !T::IS_ELEMENT {
             let items = node.into_list().into_iter().enumerate();
-            return items
-                .map(|(index, item)| within(index, || T::from_node(item)))
-                .collect();
+            return memory::collect(
+                items.map(|(index, item)| within(index, || T::from_node(item))),
+            );
         }
         let cells = Tensor::<T::Cell, (Dyn,)>::from_node(node)?;
         let [len] = cells.sizes();
@@ -69,9 +69,10 @@ impl<T: FromData> FromData for Vec<T> {
             let expected = format!("at most {MAX_EMPTY_ITEMS} items that hold no data");
             return Err(DataError::unsupported(expected, len));
         }
-        Ok((0..len)
-            .map(|index| T::from_cell(cells.get([index])))
-            .collect())
+        let mut items = Vec::new();
+        memory::reserve(&mut items, len)?;
+        items.extend((0..len).map(|index| T::from_cell(cells.get([index]))));
+        Ok(items)
     }
 }
 

@@ -16,11 +16,15 @@ mod lengths;
 mod lists;
 pub(crate) mod named;
 mod node;
+mod output;
 mod rows;
+#[cfg(feature = "npy")]
+mod single;
 mod tensors;
 mod value;
 
 use crate::element::{Element, Type};
+use crate::storage::memory;
 
 pub use any_tensor::AnyTensor;
 pub(crate) use cells::Cells;
@@ -33,6 +37,9 @@ pub(crate) use lengths::Lengths;
 pub(crate) use lists::MAX_EMPTY_ITEMS;
 pub(crate) use node::Content;
 pub use node::{Node, not_of_its_type};
+pub(crate) use output::to_vec;
+#[cfg(feature = "npy")]
+pub(crate) use single::as_one_element;
 pub use value::{AnyArray, AnyRecord, AnySum, Value};
 
 /// A value that every format can write.
@@ -98,7 +105,8 @@ pub trait Data {
     #[doc(hidden)]
     fn data_type() -> Type;
 
-    /// A node of the type `data_type()`. It borrows what is dense already.
+    /// A node of the type `data_type()`. It borrows what is dense already, and marks a part that
+    /// it has no memory to copy.
     #[doc(hidden)]
     fn to_node(&self) -> Node<'_>;
 }
@@ -124,12 +132,16 @@ pub trait FromData: Data + Sized {
     fn from_node(node: Node<'_>) -> Result<Self, DataError>;
 }
 
+/// About the memory that a format needs for each array, beside its cells.
+pub(crate) const BYTES_TO_DESCRIBE_AN_ARRAY: usize = 512;
+
 /// The type and the node of `value`, if they agree. Each `Value` in it has become its own type.
 pub(crate) fn take_apart<T: Data + ?Sized>(value: &T) -> Result<(Type, Node<'_>), DataError> {
     let () = T::MUST_NOT_BE_RECURSIVE;
     let (mut ty, mut node) = (T::data_type(), value.to_node());
     value::resolve(&mut ty, &mut node)?;
     lengths::check(&ty, &node)?;
+    memory::check_room_for_parts(node.columns(), BYTES_TO_DESCRIBE_AN_ARRAY)?;
     Ok((ty, node))
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Cells, Value};
 use crate::element::Type;
+use crate::storage::{OutOfMemory, memory};
 
 /// A value taken apart. It has no names, since it is always walked beside its `Type`.
 pub struct Node<'a>(pub(crate) Content<'a>);
@@ -19,6 +20,8 @@ pub(crate) enum Content<'a> {
     Typed(Box<(Type, Node<'a>)>),
     /// A `Value` that is passed on whole, from a larger one.
     Value(Box<Value>),
+    /// A part that `to_node` had no memory to copy. `take_apart` makes an error of it.
+    OutOfMemory(OutOfMemory),
 }
 
 impl Content<'_> {
@@ -81,25 +84,40 @@ impl<'a> Node<'a> {
             Content::Record(fields) => Content::Record(fields.iter().map(Self::view).collect()),
             Content::Variant(index, payload) => Content::Variant(*index, Box::new(payload.view())),
             Content::List(items) => Content::List(items.iter().map(Self::view).collect()),
+            Content::OutOfMemory(error) => Content::OutOfMemory(*error),
             Content::Typed(_) | Content::Value(_) => not_of_its_type(),
         })
     }
 
     /// Copies the borrowed cells of a node that holds no `Value`.
-    pub(crate) fn into_owned(self) -> Node<'static> {
-        let all = |nodes: Vec<Self>| nodes.into_iter().map(Self::into_owned).collect();
-        Node(match self.0 {
+    pub(crate) fn into_owned(self) -> Result<Node<'static>, OutOfMemory> {
+        let all = |nodes: Vec<Self>| memory::collect(nodes.into_iter().map(Self::into_owned));
+        Ok(Node(match self.0 {
             Content::Array(sizes, columns) => {
-                let columns = columns.into_iter().map(Cells::into_owned);
-                Content::Array(sizes, columns.map(Cells::Owned).collect())
+                let columns = columns
+                    .into_iter()
+                    .map(|cells| cells.into_owned().map(Cells::Owned));
+                Content::Array(sizes, columns.collect::<Result<_, _>>()?)
             }
-            Content::Record(fields) => Content::Record(all(fields)),
+            Content::Record(fields) => Content::Record(all(fields)?),
             Content::Variant(index, payload) => {
-                Content::Variant(index, Box::new(payload.into_owned()))
+                Content::Variant(index, Box::new(payload.into_owned()?))
             }
-            Content::List(items) => Content::List(all(items)),
+            Content::List(items) => Content::List(all(items)?),
+            Content::OutOfMemory(error) => return Err(error),
             Content::Typed(_) | Content::Value(_) => not_of_its_type(),
-        })
+        }))
+    }
+
+    /// The number of columns, with one for each tag.
+    pub(crate) fn columns(&self) -> usize {
+        match &self.0 {
+            Content::Array(_, columns) => columns.len(),
+            Content::Record(parts) | Content::List(parts) => parts.iter().map(Self::columns).sum(),
+            Content::Variant(_, payload) => 1 + payload.columns(),
+            Content::Typed(typed) => typed.1.columns(),
+            Content::Value(_) | Content::OutOfMemory(_) => 0,
+        }
     }
 
     pub(crate) fn into_array(self) -> (Vec<usize>, Vec<Cells<'a>>) {

@@ -3,8 +3,8 @@
 use super::{Cells, Content, Data, DataError, FromData, Node, Sizes, columns};
 use crate::element::{Axis, Element, Type};
 use crate::shape::{self, Layout, Name, Shape};
-use crate::storage::{Shared, Storage};
-use crate::tensor::{Column, Tensor};
+use crate::storage::{OutOfMemory, Shared, Storage};
+use crate::tensor::{Column, Tensor, View};
 
 fn axes<S: Shape>() -> Vec<Axis> {
     let axis = |(length, name): (&Option<usize>, &fn() -> Option<Name>)| match (*length, name()) {
@@ -27,6 +27,21 @@ pub(super) fn owned_node<T: Element, S: Shape>(tensor: Tensor<T, S>) -> Node<'st
     ))
 }
 
+/// The node of a copy, or the mark of one that could not be made.
+pub(super) fn copied_node<T: Element, S: Shape>(
+    copy: Result<Tensor<T, S>, OutOfMemory>,
+) -> Node<'static> {
+    copy.map_or_else(|error| Node(Content::OutOfMemory(error)), owned_node)
+}
+
+pub(super) fn borrowed_node<T: Element, S: Shape>(view: View<'_, T, S>) -> Node<'_> {
+    let columns = view.into_columns().into_iter().map(Cells::Borrowed);
+    Node(Content::Array(
+        view.sizes().as_ref().into(),
+        columns.collect(),
+    ))
+}
+
 #[diagnostic::do_not_recommend]
 impl<T: Element, S: Shape, B: Storage, L: Layout> Data for Tensor<T, S, B, L> {
     type Cell = ();
@@ -36,29 +51,27 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Data for Tensor<T, S, B, L> {
     }
 
     fn to_node(&self) -> Node<'_> {
-        let Ok(dense) = self.view().try_into_dense() else {
-            return owned_node(self.to_dense());
-        };
-        let columns = dense
-            .into_columns()
-            .into_iter()
-            .map(Cells::Borrowed)
-            .collect();
-        Node(Content::Array(self.sizes().as_ref().into(), columns))
+        match self.view().try_into_dense() {
+            Ok(dense) => borrowed_node(dense),
+            Err(_) => copied_node(self.try_to_dense()),
+        }
     }
 }
 
 fn from_node<'a, T: Element, S: Shape, B: Storage>(
     node: Node<'a>,
-    column: fn(Cells<'a>) -> Column<B>,
+    column: fn(Cells<'a>) -> Result<Column<B>, OutOfMemory>,
 ) -> Result<Tensor<T, S, B>, DataError> {
     let (sizes, columns) = node.into_array();
     // The lengths are checked already, but empty cells can be too many to count.
     let shape = S::with_sizes(&sizes)
         .filter(|_| shape::checked_count(&sizes).is_some())
         .ok_or_else(|| DataError::unsupported("at most `isize::MAX` cells", Sizes(&sizes)))?;
-    Tensor::from_columns(shape, columns.into_iter().map(column).collect())
-        .ok_or_else(|| columns::misdescribed(&T::element_type()))
+    Tensor::from_columns(
+        shape,
+        columns.into_iter().map(column).collect::<Result<_, _>>()?,
+    )
+    .ok_or_else(|| columns::misdescribed(&T::element_type()))
 }
 
 #[diagnostic::do_not_recommend]

@@ -21,7 +21,8 @@ use crate::tensor::Tensor;
 ///
 /// # Errors
 ///
-/// If axes of one `dyn` name differ, two names collide, or a length has no array to keep it.
+/// If axes of one `dyn` name differ, two names collide, a length has no array to keep it, or
+/// memory runs out.
 ///
 /// ```
 /// use tensor::dlpack;
@@ -77,7 +78,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// # Ok::<(), tensor::DataError>(())
     /// ```
     pub fn into_dlpack_columns(self) -> Result<Vec<(String, Managed)>, DataError> {
-        let dense = self.into_dense();
+        let dense = self.try_into_owned().or_else(|this| this.try_to_dense())?;
         let (ty, _) = data::take_apart(&dense)?;
         let sizes = dense.sizes().as_ref().into();
         export(
@@ -91,6 +92,9 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
 }
 
 fn export(ty: &Type, node: Node<'_>) -> Result<Vec<(String, Managed)>, DataError> {
-    let column = |Leaf { name, sizes, cells }| (name, Managed::from_cells(sizes, cells));
-    Ok(named::flatten(ty, node)?.into_iter().map(column).collect())
+    let column = |Leaf { name, sizes, cells }| {
+        let managed = within(&name, || Ok(Managed::from_cells(sizes, cells)?))?;
+        Ok((name, managed))
+    };
+    named::flatten(ty, node)?.into_iter().map(column).collect()
 }

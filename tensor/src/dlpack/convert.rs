@@ -6,7 +6,7 @@ use super::managed::{Managed, Origin};
 use crate::data::{AnyTensor, Content, DataError, Node};
 use crate::scalar::Scalar;
 use crate::shape::{Layout, Shape, Strided};
-use crate::storage::{Shared, Storage};
+use crate::storage::{OutOfMemory, Shared, Storage};
 use crate::tensor::Tensor;
 
 impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
@@ -43,7 +43,7 @@ impl AnyTensor {
     #[must_use]
     pub fn into_dlpack(self) -> Managed {
         let (sizes, mut columns) = self.into_node().into_array();
-        Managed::from_cells(sizes, columns.remove(0))
+        Managed::from_cells(sizes, columns.remove(0)).unwrap_or_else(OutOfMemory::abort)
     }
 }
 
@@ -106,6 +106,9 @@ impl<T: Scalar, S: Shape> TryFrom<Managed> for Tensor<T, S> {
         } else {
             managed.to_dense()?
         };
-        Ok(Tensor::<T, S, Shared>::try_from(dense)?.into_dense())
+        let shared = Tensor::<T, S, Shared>::try_from(dense)?;
+        Ok(shared
+            .try_into_owned()
+            .or_else(|shared| shared.try_to_dense())?)
     }
 }

@@ -7,10 +7,10 @@ use crate::data::{Cells, DataError, not_of_its_type};
 use crate::kernels::{copy::copy, walk::Walk};
 use crate::scalar::ScalarType;
 use crate::shape::MAX_RANK;
-use crate::storage::{Buffer, Owners, Shared};
+use crate::storage::{Buffer, OutOfMemory, Owners, Shared};
 use crate::tensor::Column;
 use std::ffi::c_void;
-use std::{fmt, io};
+use std::fmt;
 
 /// A checked DLPack tensor on any device, with what keeps it alive.
 ///
@@ -80,19 +80,19 @@ impl Managed {
     ///
     /// # Panics
     /// Unless their product is the number of `cells`. Only a hand-written `Data` can break that.
-    pub(super) fn from_cells(sizes: Vec<usize>, cells: Cells<'_>) -> Self {
+    pub(super) fn from_cells(sizes: Vec<usize>, cells: Cells<'_>) -> Result<Self, OutOfMemory> {
         if sizes.iter().copied().fold(1, usize::saturating_mul) != cells.len() {
             not_of_its_type();
         }
         let (scalar, owned) = (cells.scalar(), matches!(cells, Cells::Owned(_)));
-        let (start, Shared(owners)) = cells.into_shared().into_parts();
+        let (start, Shared(owners)) = cells.into_shared()?.into_parts();
         let read_only = !owned && !owners.is_unique();
         // SAFETY: by the test above these are exactly the column's cells, which are writable only
         // if nothing shares them. A column's values are valid.
-        unsafe {
+        Ok(unsafe {
             Self::from_parts(Descriptor::dense(start, scalar, sizes), owners, read_only)
                 .with_origin(Origin::Tensor)
-        }
+        })
     }
 
     pub(crate) fn descriptor(&self) -> &Descriptor {
@@ -151,7 +151,7 @@ impl Managed {
     /// # Ok::<(), tensor::DataError>(())
     /// ```
     pub fn to_dense(&self) -> Result<Self, DataError> {
-        let copy = Self::from_cells(self.sizes().into(), self.copy()?);
+        let copy = Self::from_cells(self.sizes().into(), self.copy()?)?;
         // SAFETY: its cells are those of a column, and so valid.
         Ok(unsafe { copy.with_origin(Origin::Copy) })
     }
@@ -196,11 +196,7 @@ impl Managed {
         let from = &self.descriptor;
         let bytes = from.len().saturating_mul(from.scalar.size());
         // With a stride of zero, a few bytes can claim any size.
-        let mut probe = Vec::<u8>::new();
-        probe.try_reserve_exact(bytes).map_err(io::Error::from)?;
-        // The optimiser would take an allocation that is never used to have succeeded.
-        drop(std::hint::black_box(probe));
-        let mut buffer = Buffer::zeroed(bytes);
+        let mut buffer = Buffer::zeroed(bytes)?;
         if bytes > 0 {
             let to = Descriptor::dense(buffer.as_mut_ptr(), from.scalar, from.sizes.clone());
             // SAFETY: the buffer is new and has the same shape, and the source's cells are readable.

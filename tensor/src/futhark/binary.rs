@@ -35,26 +35,21 @@ pub(super) fn write(writer: &mut dyn Write, leaves: &[Outgoing]) -> Result<(), D
         }
         if leaf.pieces.is_empty() {
             let bytes = leaf.byte_len()?;
-            write_piece(writer, &Piece::Zeros { bytes }, leaf.scalar)?;
+            write_piece(writer, &Piece::Zeros { bytes })?;
         }
         for piece in &leaf.pieces {
-            write_piece(writer, piece, leaf.scalar)?;
+            write_piece(writer, piece)?;
         }
     }
     Ok(())
 }
 
-fn write_piece(writer: &mut dyn Write, piece: &Piece, scalar: ScalarType) -> io::Result<()> {
+fn write_piece(writer: &mut dyn Write, piece: &Piece) -> io::Result<()> {
     match piece {
         Piece::Zeros { bytes } => {
             io::copy(&mut io::repeat(0).take(*bytes as u64), writer).map(drop)
         }
-        Piece::Cells(cells) if cfg!(target_endian = "little") => writer.write_all(cells.bytes()),
-        Piece::Cells(cells) => {
-            let mut bytes = cells.bytes().to_vec();
-            scalar.swap_if_big_endian(&mut bytes);
-            writer.write_all(&bytes)
-        }
+        Piece::Cells(cells) => cells.write_little_endian(writer),
     }
 }
 
@@ -122,6 +117,7 @@ fn header_bytes<const N: usize>(input: &mut Source) -> Result<[u8; N], DataError
     input.take(N, |chunk| {
         bytes[filled..][..chunk.len()].copy_from_slice(chunk);
         filled += chunk.len();
+        Ok(())
     })?;
     if filled < N {
         return Err(DataError::malformed(
@@ -138,8 +134,11 @@ fn elements(input: &mut Source, header: &Header) -> Result<Buffer<u8>, DataError
     let len = byte_len(header.scalar, &header.sizes)
         .ok_or_else(|| DataError::malformed(start, "an array that fits in memory", header))?;
     // A header may lie, so the buffer grows only with the bytes that are really there.
-    let mut bytes = Buffer::with_capacity(input.known_left().min(len as u64) as usize);
-    input.take(len, |chunk| bytes.extend_from_slice(chunk))?;
+    let mut bytes = Buffer::with_capacity(input.known_left().min(len as u64) as usize)?;
+    input.take(len, |chunk| {
+        bytes.reserve_up_to(chunk.len(), len)?;
+        bytes.extend_from_slice(chunk)
+    })?;
     if bytes.len() < len {
         let (expected, found) = (
             format!("{len} bytes of {header}"),

@@ -8,7 +8,7 @@ use crate::data::{
 };
 use crate::element::{Axis, Kind, Type};
 use crate::scalar::ScalarType;
-use crate::storage::Buffer;
+use crate::storage::{Buffer, OutOfMemory, memory};
 
 type Columns = Result<Vec<Cells<'static>>, DataError>;
 
@@ -74,10 +74,10 @@ impl Decoder {
                 let len = outer_sizes(layout, &[*axis], &leaves)?[0];
                 self.afford(&[len], &leaves)?;
                 let item = |index| {
-                    let row = leaves.iter().map(|leaf| leaf.row(index)).collect();
-                    within(index, || self.value(item, row))
+                    let row = leaves.iter().map(|leaf| leaf.row(index));
+                    within(index, || self.value(item, row.collect::<Result<_, _>>()?))
                 };
-                Content::List((0..len).map(item).collect::<Result<_, _>>()?)
+                Content::List(memory::collect((0..len).map(item))?)
             }
             Form::Scalar(_) => not_of_its_type(),
         }))
@@ -120,7 +120,7 @@ impl Decoder {
         let tags = if *tagged {
             &leaves[0].bytes
         } else {
-            implied = Buffer::zeroed(self.afford(sizes, leaves)?);
+            implied = Buffer::zeroed(self.afford(sizes, leaves)?)?;
             &implied
         };
         check_tags(tags, constructors, sizes)?;
@@ -135,19 +135,19 @@ impl Decoder {
                     sizes,
                     bytes: shared,
                 } = &leaves[place];
-                let mut bytes = Buffer::zeroed(shared.len());
+                let mut bytes = Buffer::zeroed(shared.len())?;
                 copy_tagged(&mut bytes, shared, tags, tag);
-                Incoming {
+                Ok(Incoming {
                     scalar: *scalar,
                     sizes: sizes.clone(),
                     bytes,
-                }
+                })
             };
-            let own = places.iter().map(own).collect();
+            let own = places.iter().map(own).collect::<Result<_, OutOfMemory>>()?;
             payloads[part.index] = within(part.name, || self.columns(&part.layout, sizes, own))?;
         }
 
-        let mut indices = Buffer::zeroed(tags.len());
+        let mut indices = Buffer::zeroed(tags.len())?;
         for (index, &tag) in indices.iter_mut().zip(tags.iter()) {
             *index = constructors[usize::from(tag)].part.index as u8;
         }

@@ -6,7 +6,7 @@ use super::select::copy_tagged;
 use crate::data::{Cells, Content, DataError, Lengths, Node, not_of_its_type, within};
 use crate::element::Type;
 use crate::scalar::ScalarType;
-use crate::storage::Buffer;
+use crate::storage::{Buffer, OutOfMemory, memory};
 
 type Leaves<'a> = Result<Vec<Outgoing<'a>>, DataError>;
 
@@ -86,7 +86,7 @@ fn variant<'a>(
     if *tagged {
         leaves[0]
             .pieces
-            .push(Piece::Cells(tag_column([tag].into_iter())));
+            .push(Piece::Cells(tag_column([tag].into_iter())?));
     }
     let Constructor { part, places } = &constructors[usize::from(tag)];
     let used = within(part.name, || value(&part.layout, payload, lengths))?;
@@ -104,12 +104,16 @@ fn list<'a>(item: &Layout, items: Vec<Node<'a>>, lengths: &Lengths) -> Leaves<'a
         return blanks(&item.slots, &[0], lengths);
     }
     let mut stacks: Vec<_> = item.slots.iter().map(|_| Vec::new()).collect();
+    for rows in &mut stacks {
+        memory::reserve(rows, items.len())?;
+    }
     for (index, node) in items.into_iter().enumerate() {
         let leaves = within(index, || scope(item, node, lengths))?;
         stacks
             .iter_mut()
             .zip(leaves)
             .for_each(|(rows, leaf)| rows.push(leaf));
+        memory::keep_headroom(0)?;
     }
     let stacks = stacks.into_iter().zip(&item.slots);
     stacks
@@ -160,7 +164,7 @@ fn sums<'a>(
             .bytes()
             .iter()
             .map(|&index| table[usize::from(index).min(last)]),
-    );
+    )?;
 
     let mut merged: Vec<Option<Buffer<u8>>> = slots.iter().map(|_| None).collect();
     let payloads = deal(
@@ -172,7 +176,10 @@ fn sums<'a>(
     {
         for (leaf, &place) in elements(&part.layout, sizes, columns)?.iter().zip(places) {
             if let [Piece::Cells(cells)] = &leaf.pieces[..] {
-                let slot = merged[place].get_or_insert_with(|| Buffer::zeroed(cells.bytes().len()));
+                let slot = match &mut merged[place] {
+                    Some(slot) => slot,
+                    none => none.insert(Buffer::zeroed(cells.bytes().len())?),
+                };
                 copy_tagged(slot, cells.bytes(), tags.bytes(), tag);
             }
         }
@@ -196,13 +203,13 @@ fn tags_by_declaration(constructors: &[Constructor]) -> Vec<u8> {
     tags
 }
 
-fn tag_column<'a>(tags: impl ExactSizeIterator<Item = u8>) -> Cells<'a> {
-    let mut bytes = Buffer::zeroed(tags.len());
+fn tag_column<'a>(tags: impl ExactSizeIterator<Item = u8>) -> Result<Cells<'a>, OutOfMemory> {
+    let mut bytes = Buffer::zeroed(tags.len())?;
     bytes
         .iter_mut()
         .zip(tags)
         .for_each(|(byte, tag)| *byte = tag);
-    Cells::from_bytes(ScalarType::I8, bytes)
+    Ok(Cells::from_bytes(ScalarType::I8, bytes))
 }
 
 /// Gives each of `parts` its own columns, out of all of them in declaration order.

@@ -79,8 +79,9 @@ pub fn from_reader<T: FromData>(reader: impl Read) -> Result<T, DataError> {
 
 /// Writes `value` in binary to the file at `path`, atomically: after a failure the old file is whole.
 ///
-/// A file that exists keeps its permissions, and a symbolic link is followed. The new contents
-/// wait in the same directory, which must therefore be writable. See [`load`] for an example.
+/// A file that exists keeps its owner, permissions and extended attributes, and a symbolic link is
+/// followed. The new contents wait in the same folder, which must therefore be writable. A pipe, a
+/// device or an open file such as `/dev/stdout` is written to. See [`load`] for an example.
 ///
 /// # Errors
 ///

@@ -1,6 +1,7 @@
 //! A stream of bytes that knows where it is.
 
 use crate::data::Position;
+use crate::storage::OutOfMemory;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 
 /// Few enough reads to keep up with the page cache, into a buffer that stays in the processor's.
@@ -84,13 +85,19 @@ impl Source<'_> {
     }
 
     /// Hands `sink` the next `len` bytes, or as many as there are.
-    pub(super) fn take(&mut self, mut len: usize, mut sink: impl FnMut(&[u8])) -> io::Result<()> {
+    pub(super) fn take(
+        &mut self,
+        mut len: usize,
+        mut sink: impl FnMut(&[u8]) -> Result<(), OutOfMemory>,
+    ) -> io::Result<()> {
         while len > 0 && !self.ended {
+            let mut stored = Ok(());
             len -= self.consume(|available| {
                 let chunk = &available[..len.min(available.len())];
-                sink(chunk);
+                stored = sink(chunk);
                 chunk.len()
             })?;
+            stored?;
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use super::layout::Slot;
 use crate::data::{Cells, DataError, Sizes};
 use crate::scalar::ScalarType;
-use crate::storage::Buffer;
+use crate::storage::{Buffer, OutOfMemory, memory};
 use std::fmt;
 
 /// Futhark reads the rank as a signed byte.
@@ -34,15 +34,13 @@ pub(super) enum Piece<'a> {
 
 impl Incoming {
     /// Item `index` along the first axis.
-    pub(super) fn row(&self, index: usize) -> Self {
+    pub(super) fn row(&self, index: usize) -> Result<Self, OutOfMemory> {
         let width = self.bytes.len() / self.sizes[0];
-        let mut bytes = Buffer::with_capacity(width);
-        bytes.extend_from_slice(&self.bytes[index * width..][..width]);
-        Self {
+        Ok(Self {
             scalar: self.scalar,
             sizes: self.sizes[1..].into(),
-            bytes,
-        }
+            bytes: Buffer::copy_of(&self.bytes[index * width..][..width])?,
+        })
     }
 }
 
@@ -120,6 +118,8 @@ impl<'a> Outgoing<'a> {
         let len = rows.len();
         if rows.iter().any(|row| !row.pieces.is_empty()) {
             let bytes = all.byte_len()?;
+            let pieces = rows.iter().map(|row| row.pieces.len().max(1)).sum();
+            memory::reserve(&mut all.pieces, pieces)?;
             for row in rows {
                 if row.pieces.is_empty() {
                     all.pieces.push(Piece::Zeros { bytes });

@@ -4,8 +4,9 @@ use super::leaf::Outgoing;
 use super::stream::Stream;
 use super::{binary, decode, encode, text};
 use crate::data::{self, Data, DataError, FromData};
+use crate::storage::memory;
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{BufWriter, Read, Write};
 use std::iter;
 use std::path::Path;
 
@@ -93,7 +94,11 @@ impl Options {
         value: &T,
     ) -> Result<(), DataError> {
         let path = path.as_ref();
-        let save = |leaves: Vec<_>| data::save(path, |file| binary::write(file, &leaves));
+        let save = |leaves: Vec<_>| {
+            data::save(path, binary::written_len(&leaves), |file| {
+                binary::write(file, &leaves)
+            })
+        };
         self.leaves(value)
             .and_then(save)
             .map_err(|error| error.in_file(path))
@@ -123,16 +128,17 @@ impl Options {
     /// [`to_binary`](super::to_binary) with these settings.
     pub fn to_binary<T: Data + ?Sized>(self, value: &T) -> Result<Vec<u8>, DataError> {
         let leaves = self.leaves(value)?;
-        let mut bytes = room_for(&leaves)?;
-        binary::write(&mut bytes, &leaves)?;
-        Ok(bytes)
+        data::to_vec(binary::written_len(&leaves), |bytes| {
+            binary::write(bytes, &leaves)
+        })
     }
 
     /// [`to_text`](super::to_text) with these settings.
     pub fn to_text<T: Data + ?Sized>(self, value: &T) -> Result<String, DataError> {
         let leaves = self.leaves(value)?;
-        let mut bytes = room_for(&leaves)?;
-        text::write(&mut bytes, &leaves)?;
+        let bytes = data::to_vec(binary::written_len(&leaves), |bytes| {
+            text::write(bytes, &leaves)
+        })?;
         Ok(String::from_utf8(bytes).expect("the text is ASCII"))
     }
 
@@ -146,7 +152,9 @@ impl Options {
         let mut stream = Stream { input, wrapping };
         let node = if ty.is_any_value() {
             let leaves = iter::from_fn(|| stream.next(None).transpose());
-            decode::untyped(leaves.collect::<Result<_, _>>()?)
+            let leaves = memory::collect(leaves)?;
+            memory::check_room_for_parts(leaves.len(), data::BYTES_TO_DESCRIBE_AN_ARRAY)?;
+            decode::untyped(leaves)
         } else {
             let layout = Layout::of(&ty, self.single_constructor_tags)?;
             let leaves = stream.fill(&layout.slots)?;
@@ -155,11 +163,4 @@ impl Options {
         };
         data::put_together(&ty, node)
     }
-}
-
-/// Unused slots take no memory until they are written, so this may be far more than a value holds.
-fn room_for(leaves: &[Outgoing]) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(binary::written_len(leaves))?;
-    Ok(bytes)
 }

@@ -6,12 +6,11 @@ use crate::data::{AnyTensor, MAX_EMPTY_ITEMS};
 use crate::element::Element;
 use crate::scalar::{Scalar, ScalarType};
 use crate::shape::{self, Layout, Shape, StaticShape};
-use crate::storage::{Shared, Storage};
+use crate::storage::{Shared, Storage, memory};
 use crate::tensor::{Array, Tensor, View};
 use half::{bf16, f16};
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -41,7 +40,7 @@ impl<'de, T: Element + Deserialize<'de>, S: Shape> Deserialize<'de> for Tensor<T
             data: Values(values),
         } = Form::deserialize(deserializer)?;
         check_count(shape.sizes().as_ref(), values.len())?;
-        Self::from_vec_shaped(shape, values).map_err(Error::custom)
+        Self::try_generate(shape, |at| values[at]).map_err(Error::custom)
     }
 }
 
@@ -71,6 +70,11 @@ struct RowMajor<'a, T: Element, S: Shape, L: Layout>(View<'a, T, S, L>);
 impl<T: Element + Serialize, S: Shape, L: Layout> Serialize for RowMajor<'_, T, S, L> {
     fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
         check_empty_cells::<T>(self.0.len()).map_err(serde::ser::Error::custom)?;
+        // A broadcast view can stand for more cells than any disk or reader has room for.
+        if !self.0.is_dense() {
+            let bytes = self.0.len().saturating_mul(size_of::<T>());
+            memory::check_machine_holds(bytes).map_err(serde::ser::Error::custom)?;
+        }
         serializer.collect_seq(self.0)
     }
 }
@@ -80,32 +84,44 @@ struct Fitted<S>(S);
 
 impl<'de, S: Shape> Deserialize<'de> for Fitted<S> {
     fn deserialize<R: Deserializer<'de>>(deserializer: R) -> Result<Self, R::Error> {
-        let sizes = Vec::<usize>::deserialize(deserializer)?;
+        let Lengths(sizes) = Lengths::deserialize(deserializer)?;
         shape::fit(&sizes).map(Self).map_err(Error::custom)
     }
 }
 
-/// A sequence whose stated length is not trusted.
+/// The length of each axis.
+struct Lengths(Vec<usize>);
+
+impl<'de> Deserialize<'de> for Lengths {
+    fn deserialize<R: Deserializer<'de>>(deserializer: R) -> Result<Self, R::Error> {
+        let lengths = deserializer.deserialize_seq(ValuesVisitor("a sequence", PhantomData))?;
+        Ok(Self(lengths.0))
+    }
+}
+
+/// A sequence whose stated length is not trusted, and which may not fit in memory.
 struct Values<T>(Vec<T>);
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Values<T> {
     fn deserialize<R: Deserializer<'de>>(deserializer: R) -> Result<Self, R::Error> {
-        deserializer.deserialize_seq(ValuesVisitor(PhantomData))
+        deserializer.deserialize_seq(ValuesVisitor("a flat sequence of cells", PhantomData))
     }
 }
 
-struct ValuesVisitor<T>(PhantomData<T>);
+/// It holds what it expects, in words.
+struct ValuesVisitor<T>(&'static str, PhantomData<T>);
 
 impl<'de, T: Deserialize<'de>> Visitor<'de> for ValuesVisitor<T> {
     type Value = Values<T>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a flat sequence of cells")
+        f.write_str(self.0)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut cells: A) -> Result<Values<T>, A::Error> {
         let mut values = Vec::new();
         while let Some(value) = cells.next_element()? {
+            memory::reserve(&mut values, 1).map_err(Error::custom)?;
             values.push(value);
             check_empty_cells::<T>(values.len()).map_err(Error::custom)?;
         }
@@ -139,26 +155,35 @@ macro_rules! any_cells {
     ($($variant:ident $type:ty),*) => {
         /// Naming the type around the cells, and not beside them, lets keys come in any order
         /// without a buffer, which only self-describing formats could fill.
-        #[derive(Deserialize, Serialize)]
+        #[derive(Serialize)]
         #[serde(rename = "Cells", rename_all = "lowercase")]
         enum AnyCells<'a> {
-            $($variant(Cow<'a, [$type]>),)*
+            $($variant(&'a [$type]),)*
+        }
+
+        /// [`AnyCells`] as they are read.
+        #[derive(Deserialize)]
+        #[serde(rename = "Cells", rename_all = "lowercase")]
+        enum AnyValues {
+            $($variant(Values<$type>),)*
         }
 
         impl<'a> AnyCells<'a> {
             fn of(tensor: &'a AnyTensor) -> Self {
                 match tensor.scalar_type() {
                     $(ScalarType::$variant => {
-                        Self::$variant(tensor.as_slice().unwrap_or_default().into())
+                        Self::$variant(tensor.as_slice().unwrap_or_default())
                     })*
                 }
             }
+        }
 
+        impl AnyValues {
             fn into_tensor<E: Error>(self, sizes: &[usize]) -> Result<AnyTensor, E> {
                 match self {
-                    $(Self::$variant(cells) => {
+                    $(Self::$variant(Values(cells)) => {
                         check_count(sizes, cells.len())?;
-                        AnyTensor::from_vec(sizes, cells.into_owned()).map_err(E::custom)
+                        AnyTensor::from_vec(sizes, cells).map_err(E::custom)
                     })*
                 }
             }
@@ -183,7 +208,7 @@ impl Serialize for AnyTensor {
 /// Fails unless there is one value for each cell.
 impl<'de> Deserialize<'de> for AnyTensor {
     fn deserialize<R: Deserializer<'de>>(deserializer: R) -> Result<Self, R::Error> {
-        let Form { shape, data } = Form::<Vec<usize>, AnyCells>::deserialize(deserializer)?;
-        data.into_tensor(&shape)
+        let Form { shape, data } = Form::<Lengths, AnyValues>::deserialize(deserializer)?;
+        data.into_tensor(&shape.0)
     }
 }

@@ -2,11 +2,12 @@
 
 use super::decode::Pending;
 use super::encode::Encoded;
-use super::header::{Header, MAGIC, other_format, up_to};
-use super::{dtype, items};
+use super::header::{Header, up_to};
+use super::{directory, dtype, items};
 use crate::data::named::{self, Rules};
 use crate::data::{Cells, DataError, Entry, Node, within};
 use crate::element::{Kind, Type};
+use crate::storage::memory;
 use std::collections::{BTreeSet, HashSet};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use zip::result::ZipError;
@@ -18,6 +19,9 @@ const EXTENSION: &str = ".npy";
 const UNNAMED: &str = "arr_";
 /// What the fields of a large archive may [weigh](dtype::weight), for each of its bytes.
 const WEIGHT_PER_BYTE: usize = 32;
+/// The memory that deflating and inflating take. Both panic if they cannot have it.
+const DEFLATE_STATE: usize = 448 << 10;
+const INFLATE_STATE: usize = 128 << 10;
 
 pub(super) trait Source: Read + Seek {}
 
@@ -56,8 +60,7 @@ impl<'r> Archive<'r> {
         // Headers deflate a thousandfold, so together they have only so much room.
         let len = usize::try_from(source.seek(SeekFrom::End(0))?).unwrap_or(usize::MAX);
         let room = dtype::MAX_WEIGHT.max(len.saturating_mul(WEIGHT_PER_BYTE));
-        source.rewind()?;
-        let mut zip = directory(source)?;
+        let mut zip = directory::read(source, len)?;
         let (mut members, mut weight) = (Vec::new(), 0usize);
         for index in 0..zip.len() {
             let name = zip
@@ -67,7 +70,8 @@ impl<'r> Archive<'r> {
             if name.ends_with('/') {
                 continue;
             }
-            let header = zip.by_index(index).map_err(from_zip).and_then(|mut file| {
+            let header = check_can_unpack(&zip, index).and_then(|()| {
+                let mut file = zip.by_index(index).map_err(from_zip)?;
                 let stated = file.size();
                 if file.compression() == CompressionMethod::Stored
                     && file.compressed_size() != stated
@@ -81,16 +85,22 @@ impl<'r> Archive<'r> {
                 }
                 Ok(header)
             });
+            // This says nothing about the member, so it cannot wait until that is needed.
+            let header = match header {
+                Err(error) if is_out_of_memory(&error) => return Err(error),
+                header => header,
+            };
             if let Some(header) = header.as_ref().ok().filter(|one| one.weight > 0) {
                 let names = header.dtype.columns.len().saturating_mul(name.len());
                 weight = weight.saturating_add(header.weight).saturating_add(names);
                 dtype::check_weight(weight, room)?;
             }
-            let stem = name.strip_suffix(EXTENSION);
+            memory::reserve(&mut members, 1)?;
+            memory::keep_headroom(0)?;
             members.push(Member {
                 index,
-                name: stem.unwrap_or(&name).into(),
-                has_extension: stem.is_some(),
+                name: stem(&name).into(),
+                has_extension: name.ends_with(EXTENSION),
                 header,
             });
         }
@@ -110,6 +120,7 @@ impl<'r> Archive<'r> {
 
     /// A node of the type `ty`.
     pub(super) fn decode(mut self, ty: &Type) -> Result<Node<'static>, DataError> {
+        memory::check_room_for_parts(self.members.len(), directory::BYTES_PER_MEMBER)?;
         self.name_the_unnamed(ty);
         let Self { mut zip, members } = self;
         let (mut entries, mut places) = (Vec::new(), Vec::new());
@@ -149,37 +160,44 @@ impl<'r> Archive<'r> {
     }
 }
 
-/// The directory of an archive that fills `source`, and whose members share no name or bytes.
-fn directory(source: &mut dyn Source) -> Result<ZipArchive<&mut dyn Source>, DataError> {
-    /// The record that ends an archive has this many bytes, before a comment.
-    const END_RECORD: usize = 22;
-    let first = up_to(MAGIC.len(), source)?;
-    if !first.starts_with(b"PK") {
-        return Err(other_format("a zip archive", &first));
-    }
-    let comment = ZipArchive::new(&mut *source)
-        .map_err(from_zip)?
-        .comment()
-        .len();
-    source.seek(SeekFrom::End(-((END_RECORD + comment) as i64)))?;
-    if up_to(4, source)? != b"PK\x05\x06" {
-        return Err(DataError::invalid(
-            "the end of the data",
-            "more after the archive",
+/// The name of the array in the member called `name`.
+pub(super) fn stem(name: &str) -> &str {
+    name.strip_suffix(EXTENSION).unwrap_or(name)
+}
+
+/// Fails unless the member at `index` is packed in a way that can be read, with memory to do so.
+fn check_can_unpack(zip: &ZipArchive<&mut dyn Source>, index: usize) -> Result<(), DataError> {
+    const NAMES: [(CompressionMethod, &str); 6] = [
+        (CompressionMethod::BZIP2, "bzip2"),
+        (CompressionMethod::LZMA, "LZMA"),
+        (CompressionMethod::XZ, "xz"),
+        (CompressionMethod::ZSTD, "Zstandard"),
+        (CompressionMethod::DEFLATE64, "Deflate64"),
+        (CompressionMethod::PPMD, "PPMd"),
+    ];
+    let entry = zip.by_index_data(index).map_err(from_zip)?;
+    if entry.encrypted() {
+        return Err(DataError::unsupported(
+            "a member with no password",
+            "an encrypted one",
         ));
     }
-    let mut zip = ZipArchive::new(source).map_err(from_zip)?;
-    if zip.has_duplicate_names() {
-        return Err(DataError::invalid("one member of each name", "two of one"));
+    let method = entry.compression();
+    if method == CompressionMethod::Stored {
+        return Ok(());
     }
-    // This also shows that the bytes of each member are inside the file.
-    if zip.has_overlapping_entries().map_err(from_zip)? {
-        return Err(DataError::invalid(
-            "members with bytes of their own",
-            "some that overlap",
-        ));
+    if zip::SUPPORTED_COMPRESSION_METHODS.contains(&method) {
+        return Ok(memory::check_room(INFLATE_STATE)?);
     }
-    Ok(zip)
+    let name = NAMES.iter().find(|(known, _)| *known == method);
+    let found = match name {
+        Some((_, name)) => format!("the unsupported compression method {name}"),
+        None => "an unknown compression method".into(),
+    };
+    Err(
+        DataError::unsupported("a member that is stored or deflated", found)
+            .note("`numpy.savez_compressed` deflates"),
+    )
 }
 
 fn read_member(
@@ -189,6 +207,7 @@ fn read_member(
     let Ok(header) = &member.header else {
         unreachable!("a member without a header has no scalar type, so it is never read")
     };
+    check_can_unpack(zip, member.index)?;
     let mut file = zip.by_index(member.index).map_err(from_zip)?;
     let present = file.compression() == CompressionMethod::Stored;
     up_to(header.start as usize, &mut file)
@@ -210,7 +229,7 @@ fn cause(error: &DataError, members: Vec<Member>) -> Option<DataError> {
     members.find_map(|one| Some(one.header.err()?.within(one.name)))
 }
 
-fn from_zip(error: ZipError) -> DataError {
+pub(super) fn from_zip(error: ZipError) -> DataError {
     match error {
         ZipError::Io(error) => blame_archive(error.into()),
         ZipError::InvalidArchive(why) => {
@@ -224,10 +243,16 @@ fn from_zip(error: ZipError) -> DataError {
     }
 }
 
+fn is_out_of_memory(error: &DataError) -> bool {
+    error
+        .io_error()
+        .is_some_and(|cause| cause.kind() == io::ErrorKind::OutOfMemory)
+}
+
 /// A bad checksum or stream arrives as an I/O error, though not as one from the system.
 fn blame_archive(error: DataError) -> DataError {
     match error.io_error() {
-        Some(cause) if cause.raw_os_error().is_none() => {
+        Some(cause) if cause.raw_os_error().is_none() && !is_out_of_memory(&error) => {
             DataError::invalid("the bytes that the archive states", "others").note(cause)
         }
         _ => error,
@@ -253,6 +278,14 @@ pub(super) fn file_name(name: &str) -> Result<String, DataError> {
     }
 }
 
+/// The most bytes that [`write`] gives for `members` that are not compressed.
+pub(super) fn stored_len(members: &[(String, Encoded)]) -> usize {
+    /// The records around one member, and those at the end, with room for 64-bit sizes.
+    const RECORDS: usize = 160;
+    let len = |(name, array): &(String, Encoded)| array.len() + 2 * name.len() + RECORDS;
+    members.iter().map(len).fold(RECORDS, usize::saturating_add)
+}
+
 pub(super) fn write(
     members: &[(String, Encoded)],
     method: CompressionMethod,
@@ -268,9 +301,13 @@ pub(super) fn write(
         ZipError::Io(error) => error.into(),
         other => DataError::unsupported("members that an archive can hold", other),
     };
+    memory::check_room_for_parts(members.len(), directory::BYTES_PER_MEMBER)?;
     let mut zip = ZipWriter::new_stream(UntilFailure(Some(writer)));
     for (name, array) in members {
         let options = options.large_file(array.len() > LARGE);
+        if method != CompressionMethod::Stored {
+            memory::check_room(DEFLATE_STATE)?;
+        }
         zip.start_file(name, options).map_err(from_zip)?;
         array.write(&mut zip)?;
     }

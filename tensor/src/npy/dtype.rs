@@ -1,6 +1,7 @@
 //! A header's `descr`: where each column lies within one item of the array.
 
 use super::literal::Literal;
+use super::spelling;
 use crate::data::{DataError, join, within};
 use crate::element::{Field, Kind, Type};
 use crate::scalar::ScalarType;
@@ -50,20 +51,20 @@ impl Column {
     }
 }
 
-/// The kind and the size that NumPy gives a scalar, such as `f4`.
-fn code(scalar: ScalarType) -> Option<String> {
-    let kind = &scalar.name()[..1];
-    (scalar != ScalarType::Bf16).then(|| format!("{kind}{}", scalar.size()))
+/// The kind and the size that NumPy gives a scalar, such as `('f', 4)`.
+fn code(scalar: ScalarType) -> Option<(char, usize)> {
+    let kind = scalar.name().chars().next()?;
+    (scalar != ScalarType::Bf16).then_some((kind, scalar.size()))
 }
 
 /// The `descr` of a scalar in the host's byte order.
 pub(super) fn describe(scalar: ScalarType) -> Result<String, DataError> {
     let order = if scalar.size() == 1 { '|' } else { NATIVE };
-    let code = code(scalar).ok_or_else(|| {
+    let (kind, size) = code(scalar).ok_or_else(|| {
         DataError::unsupported("a type that NumPy has", scalar)
             .note("convert it with `astype::<f32>()`, or save it as safetensors")
     })?;
-    Ok(format!("'{order}{code}'"))
+    Ok(format!("'{order}{kind}{size}'"))
 }
 
 /// The lengths in a shape.
@@ -167,14 +168,13 @@ impl Dtype {
     }
 
     fn scalar(text: &str, name: &str) -> Result<Self, DataError> {
-        let bare = text.strip_prefix(['<', '>', '|', '=']).unwrap_or(text);
-        let ours = |scalar: &ScalarType| code(*scalar).is_some_and(|code| code == bare);
+        let unknown = || DataError::unsupported("a NumPy type", Literal::Text(text.into()));
+        let (kind, size) = spelling::kind_and_size(text).ok_or_else(unknown)?;
+        let ours = |&scalar: &ScalarType| code(scalar) == Some((kind, size));
         let (scalar, size) = match ScalarType::ALL.into_iter().find(ours) {
-            Some(scalar) => (Ok(scalar), scalar.size()),
+            Some(scalar) => (Ok(scalar), size),
             None => {
-                let (what, size) = foreign(bare).ok_or_else(|| {
-                    DataError::unsupported("a NumPy type", Literal::Text(text.into()))
-                })?;
+                let (what, size) = foreign(kind, size).ok_or_else(unknown)?;
                 (Err(format!("{} ({what})", text.escape_debug())), size)
             }
         };
@@ -190,7 +190,7 @@ impl Dtype {
                 offset: 0,
                 axes: Vec::new(),
             }],
-            pickled: bare.starts_with('O'),
+            pickled: kind == 'O',
         })
     }
 
@@ -268,20 +268,17 @@ fn field(item: &Literal) -> Option<(&str, &Literal, Option<&Literal>)> {
 }
 
 /// What a type that is not ours holds, and its size, so that the fields after it can be read.
-fn foreign(bare: &str) -> Option<(&'static str, usize)> {
-    let (kind, rest) = bare.split_at_checked(1).filter(|_| bare.len() <= 32)?;
-    let digits = rest.split_once('[').map_or(rest, |(digits, _unit)| digits);
-    let size = || digits.parse::<usize>().ok();
+fn foreign(kind: char, size: usize) -> Option<(&'static str, usize)> {
     Some(match kind {
-        "O" => ("pickled Python objects", 0),
-        "U" => ("strings", size()?.checked_mul(4)?),
-        "S" => ("byte strings", size()?),
-        "c" => ("complex numbers", size()?),
-        "M" => ("dates", size()?),
-        "m" => ("durations", size()?),
-        "f" => ("floats of another width", size()?),
-        "V" if digits == "2" => ("raw bytes, which is how NumPy saves bfloat16", 2),
-        "V" => ("raw bytes", size()?),
+        'O' => ("pickled Python objects", 0),
+        'U' => ("strings", size.checked_mul(4)?),
+        'S' => ("byte strings", size),
+        'c' => ("complex numbers", size),
+        'M' => ("dates", size),
+        'm' => ("durations", size),
+        'f' => ("floats of another width", size),
+        'V' if size == 2 => ("raw bytes, which is how NumPy saves bfloat16", 2),
+        'V' => ("raw bytes", size),
         _ => return None,
     })
 }

@@ -24,7 +24,7 @@ impl<'a> Encoded<'a> {
             (Kind::Array(_, element), Content::Array(sizes, columns)) => {
                 Self::new(element, &sizes, columns)
             }
-            _ => Err(DataError::unsupported("one array", ty).note("`npz` holds several")),
+            _ => Err(not_one_array(ty)),
         }
     }
 
@@ -63,6 +63,10 @@ impl<'a> Encoded<'a> {
         writer.write_all(&self.prefix)?;
         items::write(&self.header, &self.columns, writer)
     }
+}
+
+pub(super) fn not_one_array(ty: &Type) -> DataError {
+    DataError::unsupported("one array", ty).note("`npz` holds several")
 }
 
 struct Field {

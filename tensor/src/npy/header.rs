@@ -2,6 +2,7 @@
 
 use super::dtype::{self, Dtype};
 use super::literal::{self, Lengths, Literal};
+use super::spelling;
 use crate::data::{DataError, Entry, Sizes, join};
 use crate::shape;
 use std::io::Read;
@@ -77,18 +78,23 @@ impl Header {
             return Err(DataError::unsupported(expected, len));
         }
         let bytes = next(len)?;
-        let header = Self::new(&parse(bytes, is_utf8, end - len as u64)?, end)?;
+        let header = Self::new(&mut parse(bytes, is_utf8, end - len as u64)?, end)?;
         if let Some(stated) = stated.filter(|_| !header.dtype.pickled) {
             header.check_len(stated.saturating_sub(end))?;
         }
         Ok(header)
     }
 
-    fn new(literal: &Literal, start: u64) -> Result<Self, DataError> {
+    fn new(literal: &mut Literal, start: u64) -> Result<Self, DataError> {
         const KEYS: &str = "the keys 'descr', 'fortran_order' and 'shape', once each";
         let Literal::Dict(pairs) = literal else {
             return Err(DataError::invalid("a dictionary as the header", literal));
         };
+        for (key, value) in pairs.iter_mut() {
+            if matches!(key, Literal::Text(key) if key == "descr") {
+                spelling::expand(value);
+            }
+        }
         let [descr, order, shape] = ["descr", "fortran_order", "shape"].map(|name| {
             let named = |(key, _): &&_| matches!(key, Literal::Text(key) if key == name);
             let value = pairs.iter().find(named).map(|(_, value)| value);

@@ -4,7 +4,7 @@ use super::dtype::Column;
 use super::header::{Header, up_to};
 use super::strided::{copy_runs, swap_bytes, to_row_major};
 use crate::data::{Cells, DataError};
-use crate::storage::Buffer;
+use crate::storage::{Buffer, OutOfMemory, memory};
 use std::io::{Read, Write};
 
 /// Items are sorted into columns about this many bytes at a time, which stay in the cache.
@@ -20,7 +20,7 @@ pub(super) fn read(
 ) -> Result<Vec<Option<Cells<'static>>>, DataError> {
     let columns = &header.dtype.columns;
     let buffers = if present && is_one_column(header) {
-        let mut bytes = Buffer::zeroed(header.len());
+        let mut bytes = Buffer::zeroed(header.len())?;
         reader.read_exact(&mut bytes)?;
         vec![bytes]
     } else {
@@ -30,16 +30,18 @@ pub(super) fn read(
     header.check_len((header.len() + up_to(1, reader)?.len()) as u64)?;
 
     let cells = |(column, mut bytes): (&Column, Buffer<u8>)| {
-        let scalar = *column.scalar.as_ref().ok()?;
+        let Ok(scalar) = column.scalar else {
+            return Ok(None);
+        };
         if column.swapped {
             swap_bytes(&mut bytes, scalar.size());
         }
         if header.column_major {
-            bytes = to_row_major(bytes, &header.shape);
+            bytes = to_row_major(bytes, &header.shape)?;
         }
-        Some(Cells::from_bytes(scalar, bytes))
+        Ok(Some(Cells::from_bytes(scalar, bytes)))
     };
-    Ok(columns.iter().zip(buffers).map(cells).collect())
+    columns.iter().zip(buffers).map(cells).collect()
 }
 
 fn is_one_column(header: &Header) -> bool {
@@ -54,7 +56,7 @@ fn read_in_chunks(
     let (size, columns) = (header.dtype.size, &header.dtype.columns);
     let whole = |column: &Column| header.count * column.width();
     let empty = |column| Buffer::with_capacity(if present { whole(column) } else { 0 });
-    let mut buffers: Vec<_> = columns.iter().map(empty).collect();
+    let mut buffers = memory::collect(columns.iter().map(empty))?;
     let mut busy: Vec<_> = columns.iter().zip(&mut buffers).collect();
     busy.retain(|(column, _)| column.width() > 0);
 
@@ -66,12 +68,12 @@ fn read_in_chunks(
         }
         for (column, buffer) in &mut busy {
             let width = column.width();
-            buffer.reserve_up_to(count * width, whole(column));
+            buffer.reserve_up_to(count * width, whole(column))?;
             if width == size {
-                buffer.extend_from_slice(&items);
+                buffer.extend_from_slice(&items)?;
                 continue;
             }
-            cells.resize(cells.len().max(count * width), 0);
+            lengthen(&mut cells, count * width)?;
             let cells = &mut cells[..count * width];
             for_each_run(column, |run, in_item, in_cell| {
                 copy_runs(
@@ -80,7 +82,7 @@ fn read_in_chunks(
                     (&items[in_item..], size),
                 );
             });
-            buffer.extend_from_slice(cells);
+            buffer.extend_from_slice(cells)?;
         }
     }
     Ok(buffers)
@@ -99,7 +101,8 @@ pub(super) fn write(
     let mut busy: Vec<_> = header.dtype.columns.iter().zip(columns).collect();
     busy.retain(|(column, _)| column.width() > 0);
     for (first, count) in chunks(header) {
-        items.resize(count * size, 0);
+        lengthen(&mut items, count * size)?;
+        let items = &mut items[..count * size];
         for (column, cells) in &busy {
             let width = column.width();
             let cells = &cells.bytes()[first * width..][..count * width];
@@ -111,7 +114,16 @@ pub(super) fn write(
                 );
             });
         }
-        writer.write_all(&items)?;
+        writer.write_all(items)?;
+    }
+    Ok(())
+}
+
+/// Makes `bytes` at least `len` long. A chunk holds one item at least, which can be of any size.
+fn lengthen(bytes: &mut Vec<u8>, len: usize) -> Result<(), OutOfMemory> {
+    if let Some(more) = len.checked_sub(bytes.len()) {
+        memory::reserve(bytes, more)?;
+        bytes.resize(len, 0);
     }
     Ok(())
 }

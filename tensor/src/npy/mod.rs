@@ -1,7 +1,8 @@
 //! NumPy's `.npy` files, which hold one array, and in [`npz`] its archives of several.
 //!
 //! An array is a tensor or a view, an [`Array`](crate::Array), an [`AnyTensor`](crate::AnyTensor),
-//! one element, or a `Vec` or slice of elements. Records and enums make a structured array.
+//! one element, or a `Vec` or slice of elements. Records and enums make a structured array. A
+//! [`Value`](crate::Value) that is a record or a sum makes one of rank 0.
 //!
 //! ```
 //! use tensor::{npy, prelude::*};
@@ -36,15 +37,18 @@
 
 mod archive;
 mod decode;
+mod directory;
 mod dtype;
 mod encode;
 mod header;
 mod items;
 mod literal;
 pub mod npz;
+mod spelling;
 mod strided;
 
 use crate::data::{self, Data, DataError, Entry, FromData};
+use crate::element::Kind;
 use encode::Encoded;
 use header::Header;
 use std::fs::File;
@@ -127,7 +131,7 @@ pub fn list(path: impl AsRef<Path>) -> Result<Vec<Entry>, DataError> {
 pub fn save<T: Data + ?Sized>(path: impl AsRef<Path>, array: &T) -> Result<(), DataError> {
     let path = path.as_ref();
     encode(array)
-        .and_then(|array| data::save(path, |file| array.write(file)))
+        .and_then(|array| data::save(path, array.len(), |file| array.write(file)))
         .map_err(|error| error.in_file(path))
 }
 
@@ -145,13 +149,19 @@ pub fn save<T: Data + ?Sized>(path: impl AsRef<Path>, array: &T) -> Result<(), D
 /// ```
 pub fn to_vec<T: Data + ?Sized>(array: &T) -> Result<Vec<u8>, DataError> {
     let array = encode(array)?;
-    let mut bytes = Vec::with_capacity(array.len());
-    array.write(&mut bytes)?;
-    Ok(bytes)
+    data::to_vec(array.len(), |bytes| array.write(bytes))
 }
 
 fn encode<T: Data + ?Sized>(array: &T) -> Result<Encoded<'_>, DataError> {
     let (ty, node) = data::take_apart(array)?;
+    // A tuple of elements comes apart as a record, and so does a `Value` of one element.
+    if matches!(ty.0, Kind::Record(_) | Kind::Sum(_))
+        && (T::IS_ELEMENT || T::data_type().is_any_value())
+    {
+        let (ty, node) =
+            data::as_one_element(&ty, node)?.ok_or_else(|| encode::not_one_array(&ty))?;
+        return Encoded::of(&ty, node);
+    }
     Encoded::of(&ty, node)
 }
 

@@ -23,11 +23,13 @@
 //! a tuple or a list, and `arr_0` is also the name of an array that is read or written on its own.
 
 use super::archive::{self, Archive};
+use super::directory::BYTES_PER_MEMBER;
 use super::encode::Encoded;
 use super::with_file;
 use crate::data::named::{self, Leaf};
 use crate::data::{self, Data, DataError, Entry, FromData, within};
 use crate::element::Type;
+use crate::storage::memory;
 use std::io::{BufReader, Cursor};
 use std::path::Path;
 use zip::CompressionMethod;
@@ -130,9 +132,10 @@ pub fn save_compressed<T: Data + ?Sized>(
 /// If `value` holds `bf16`, if axes of the same `dyn` name differ, or if a name is repeated or
 /// holds a NUL.
 pub fn to_vec<T: Data + ?Sized>(value: &T) -> Result<Vec<u8>, DataError> {
-    let mut bytes = Vec::new();
-    archive::write(&members(value)?, CompressionMethod::Stored, &mut bytes)?;
-    Ok(bytes)
+    let members = members(value)?;
+    data::to_vec(archive::stored_len(&members), |bytes| {
+        archive::write(&members, CompressionMethod::Stored, bytes)
+    })
 }
 
 fn read<T: FromData>(reader: &mut dyn archive::Source) -> Result<T, DataError> {
@@ -145,13 +148,24 @@ fn save_as<T: Data + ?Sized>(
     value: &T,
     method: CompressionMethod,
 ) -> Result<(), DataError> {
+    let save = |members: Vec<_>| {
+        let len = match method {
+            CompressionMethod::Stored => members
+                .iter()
+                .map(|(_, array)| Encoded::len(array))
+                .fold(0, usize::saturating_add),
+            _ => 0,
+        };
+        data::save(path, len, |file| archive::write(&members, method, file))
+    };
     members(value)
-        .and_then(|members| data::save(path, |file| archive::write(&members, method, file)))
+        .and_then(save)
         .map_err(|error| error.in_file(path))
 }
 
 fn members<T: Data + ?Sized>(value: &T) -> Result<Vec<(String, Encoded<'_>)>, DataError> {
     let (ty, node) = data::take_apart(value)?;
+    memory::check_room_for_parts(node.columns(), BYTES_PER_MEMBER)?;
     named::flatten(&ty, node)?.into_iter().map(member).collect()
 }
 

@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use crate::kernels::{copy, walk::Walk};
-use crate::storage::Buffer;
+use crate::storage::{Buffer, OutOfMemory};
 
 /// Copies the first `run` bytes of each step of `from` to the start of each step of `to`.
 pub(super) fn copy_runs(
@@ -41,19 +41,22 @@ pub(super) fn swap_bytes(bytes: &mut [u8], size: usize) {
 }
 
 /// Puts the cells of an array of `shape` from column-major order into row-major order.
-pub(super) fn to_row_major(mut bytes: Buffer<u8>, shape: &[usize]) -> Buffer<u8> {
+pub(super) fn to_row_major(
+    mut bytes: Buffer<u8>,
+    shape: &[usize],
+) -> Result<Buffer<u8>, OutOfMemory> {
     /// The kernel walks eight axes, and one stands for all those that a later pass moves.
     const AT_ONCE: usize = 7;
     let mut sizes: Vec<_> = shape.iter().copied().filter(|&size| size != 1).collect();
     while sizes.len() > 1 && !bytes.is_empty() {
         let moved = sizes.split_off(sizes.len().saturating_sub(AT_ONCE));
-        bytes = reverse_axes(&bytes, &[&[sizes.iter().product()], &moved[..]].concat());
+        bytes = reverse_axes(&bytes, &[&[sizes.iter().product()], &moved[..]].concat())?;
     }
-    bytes
+    Ok(bytes)
 }
 
 /// One pass of [`to_row_major`], over cells that are as wide as `sizes` leaves them.
-fn reverse_axes(from: &[u8], sizes: &[usize]) -> Buffer<u8> {
+fn reverse_axes(from: &[u8], sizes: &[usize]) -> Result<Buffer<u8>, OutOfMemory> {
     let count = (sizes.iter()).fold(1, |count: usize, &size| count.saturating_mul(size));
     assert!(from.len() >= count && from.len().is_multiple_of(count));
     let stride = |faster: &[usize]| faster.iter().product::<usize>() as isize;
@@ -61,9 +64,9 @@ fn reverse_axes(from: &[u8], sizes: &[usize]) -> Buffer<u8> {
         .map(|axis| (stride(&sizes[axis + 1..]), stride(&sizes[..axis])))
         .unzip();
     let walk = Walk::new(sizes, [&row_major, &column_major]);
-    let mut to = Buffer::zeroed(from.len());
+    let mut to = Buffer::zeroed(from.len())?;
     // SAFETY: either set of strides reaches each of `count` cells once, and those are the bytes
     // of `from` and of the new buffer.
     unsafe { copy::copy(walk, 1, from.len() / count, to.as_mut_ptr(), from.as_ptr()) };
-    to
+    Ok(to)
 }

@@ -6,6 +6,7 @@
 use crate::data::{DataError, Entry, Sizes};
 use crate::scalar::ScalarType;
 use crate::shape;
+use crate::storage::{Buffer, memory};
 use serde::de::{self, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use std::collections::{BTreeMap, HashSet};
@@ -84,6 +85,7 @@ impl Header {
         let len = source.seek(SeekFrom::End(0))?;
         source.rewind()?;
         let text = text(source, len)?;
+        check_room(&text)?;
         let Json {
             tensors, metadata, ..
         } = Json::parse(&text)?;
@@ -125,7 +127,7 @@ pub(super) fn check_rank(sizes: &[usize]) -> Result<(), DataError> {
 }
 
 /// The JSON of a file of `len` bytes.
-fn text(source: &mut (impl Read + ?Sized), len: u64) -> Result<Vec<u8>, DataError> {
+fn text(source: &mut (impl Read + ?Sized), len: u64) -> Result<Buffer<u8>, DataError> {
     let cut = |offset, expected: String, left| {
         DataError::malformed(offset, expected, format!("only {left}"))
     };
@@ -145,9 +147,19 @@ fn text(source: &mut (impl Read + ?Sized), len: u64) -> Result<Vec<u8>, DataErro
         }));
     }
     check_header_len(stated)?;
-    let mut text = vec![0; stated as usize];
+    let mut text = Buffer::zeroed(stated as usize)?;
     source.read_exact(&mut text)?;
     Ok(text)
+}
+
+/// Fails unless there is room for the strings and maps of the header `text`, which can only abort.
+fn check_room(text: &[u8]) -> Result<(), DataError> {
+    /// About what a string takes beside its text, with its share of the tensor that it is in.
+    const STRING: usize = 96;
+    // Every other piece is a string. Escaped quotes only make the estimate rougher.
+    let strings = text.split(|&byte| byte == b'"').skip(1).step_by(2);
+    let bytes = strings.map(|string| string.len() + STRING).sum::<usize>();
+    Ok(memory::check_room_for_parts(bytes >> 10, 1 << 10)?)
 }
 
 impl Info {

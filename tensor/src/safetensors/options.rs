@@ -2,7 +2,7 @@ use super::read;
 use super::write::Outgoing;
 use crate::data::{self, Data, DataError, FromData};
 use std::collections::BTreeMap;
-use std::io::{self, Cursor};
+use std::io::Cursor;
 use std::path::Path;
 
 /// Reads and writes as this module's functions do, with other settings.
@@ -77,16 +77,14 @@ impl Options {
     ) -> Result<(), DataError> {
         let path = path.as_ref();
         self.outgoing(value)
-            .and_then(|outgoing| data::save(path, |file| Ok(outgoing.write(file)?)))
+            .and_then(|outgoing| data::save(path, outgoing.len(), |file| Ok(outgoing.write(file)?)))
             .map_err(|error| error.in_file(path))
     }
 
     /// [`to_vec`](super::to_vec) with these settings.
     pub fn to_vec<T: Data + ?Sized>(&self, value: &T) -> Result<Vec<u8>, DataError> {
-        let (outgoing, mut bytes) = (self.outgoing(value)?, Vec::new());
-        (bytes.try_reserve_exact(outgoing.len())).map_err(io::Error::from)?;
-        outgoing.write(&mut bytes)?;
-        Ok(bytes)
+        let outgoing = self.outgoing(value)?;
+        data::to_vec(outgoing.len(), |bytes| Ok(outgoing.write(bytes)?))
     }
 
     fn outgoing<'a, T: Data + ?Sized>(&self, value: &'a T) -> Result<Outgoing<'a>, DataError> {

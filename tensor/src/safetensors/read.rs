@@ -55,7 +55,7 @@ pub(super) fn node(
 
 /// The header has shown that the source holds this many.
 fn cells(source: &mut dyn Source, scalar: ScalarType, count: usize) -> io::Result<Cells<'static>> {
-    let mut bytes = Buffer::zeroed(count * scalar.size());
+    let mut bytes = Buffer::zeroed(count * scalar.size())?;
     source.read_exact(&mut bytes)?;
     scalar.swap_if_big_endian(&mut bytes);
     Ok(Cells::from_bytes(scalar, bytes))
@@ -84,7 +84,7 @@ fn converted(
     count: usize,
 ) -> io::Result<Cells<'static>> {
     with_float!(wanted, U => {
-        let mut result = Buffer::<U>::zeroed(count);
+        let mut result = Buffer::<U>::zeroed(count)?;
         for to in result.chunks_mut(PIECE) {
             let from = cells(source, stored, to.len())?;
             with_float!(stored, T => convert::<T, U>(&from, to));

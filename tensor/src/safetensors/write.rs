@@ -42,13 +42,7 @@ impl<'a> Outgoing<'a> {
         writer.write_all(&(self.header.len() as u64).to_le_bytes())?;
         writer.write_all(&self.header)?;
         for Leaf { cells, .. } in &self.leaves {
-            if cfg!(target_endian = "little") {
-                writer.write_all(cells.bytes())?;
-            } else {
-                let mut bytes = cells.bytes().to_vec();
-                cells.scalar().swap_if_big_endian(&mut bytes);
-                writer.write_all(&bytes)?;
-            }
+            cells.write_little_endian(writer)?;
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! One allocation: a counted header, then a column that starts on a cache line.
 #![allow(unsafe_code)]
 
+use super::OutOfMemory;
 use std::alloc::{self, Layout};
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicUsize, Ordering, fence};
@@ -51,23 +52,35 @@ fn layout(size: usize) -> Layout {
 }
 
 #[inline]
-fn size_for(bytes: usize) -> usize {
-    assert!(bytes <= MAX_BYTES, "a column of {bytes} bytes is too large");
-    bytes + OVERHEAD
+fn size_for(bytes: usize) -> Result<usize, OutOfMemory> {
+    (bytes <= MAX_BYTES)
+        .then(|| bytes + OVERHEAD)
+        .ok_or(OutOfMemory { bytes })
 }
 
 impl Block {
     /// A block with room for `bytes`, and a count of one.
     #[inline]
     pub(super) fn new(bytes: usize, zeroed: bool, foreign: Option<Foreign>) -> Self {
-        let size = size_for(bytes);
+        Self::try_new(bytes, zeroed, foreign).unwrap_or_else(OutOfMemory::abort)
+    }
+
+    /// [`new`](Self::new), unless there is no such room.
+    #[inline]
+    pub(super) fn try_new(
+        bytes: usize,
+        zeroed: bool,
+        foreign: Option<Foreign>,
+    ) -> Result<Self, OutOfMemory> {
+        let size = size_for(bytes)?;
         let allocate = if zeroed {
             alloc::alloc_zeroed
         } else {
             alloc::alloc
         };
         // SAFETY: the size is not zero.
-        let block = Self::from_allocation(unsafe { allocate(layout(size)) }, size);
+        let start = unsafe { allocate(layout(size)) };
+        let block = Self::from_allocation(start, size).ok_or(OutOfMemory { bytes })?;
         let count = AtomicUsize::new(1);
         // SAFETY: the allocation is aligned for a header and larger than one.
         unsafe {
@@ -78,18 +91,16 @@ impl Block {
                 foreign,
             })
         };
-        block
+        Ok(block)
     }
 
     #[inline]
-    fn from_allocation(start: *mut u8, size: usize) -> Self {
-        let Some(start) = NonNull::new(start) else {
-            alloc::handle_alloc_error(layout(size))
-        };
+    fn from_allocation(start: *mut u8, size: usize) -> Option<Self> {
+        let start = NonNull::new(start)?;
         if size >= 4 << 20 {
             ask_for_huge_pages(start, size);
         }
-        Self(start.cast())
+        Some(Self(start.cast()))
     }
 
     /// How far into the allocation the column starts.
@@ -105,25 +116,25 @@ impl Block {
         self.0.as_ptr().cast::<u8>().wrapping_add(self.padding())
     }
 
-    /// Changes the room to `bytes`, and keeps the first `used`.
+    /// Changes the room to `bytes`, and keeps the first `used`. After an error it is as it was.
     ///
     /// # Safety
     ///
-    /// The caller holds the only count, which moves to the result. No block links to this one,
+    /// The caller holds the only count, which moves to any new block. No block links to this one,
     /// and `used` is within both the old room and the new.
-    pub(super) unsafe fn resize(self, used: usize, bytes: usize) -> Self {
-        let (size, old_padding) = (size_for(bytes), self.padding());
+    pub(super) unsafe fn resize(self, used: usize, bytes: usize) -> Result<Self, OutOfMemory> {
+        let (size, old_padding) = (size_for(bytes)?, self.padding());
         // SAFETY: the header records the layout that the block was allocated with. Either
         // padding plus `used` is within both sizes, since a padding is at most `OVERHEAD`.
         unsafe {
             let old = layout(self.0.as_ref().size);
             let start = alloc::realloc(self.0.as_ptr().cast(), old, size);
-            let block = Self::from_allocation(start, size);
+            let block = Self::from_allocation(start, size).ok_or(OutOfMemory { bytes })?;
             (*block.0.as_ptr()).size = size;
             if block.padding() != old_padding {
                 block.data().copy_from(start.add(old_padding), used);
             }
-            block
+            Ok(block)
         }
     }
 
@@ -199,10 +210,17 @@ impl Block {
     }
 }
 
-/// First touching a large column costs several times less on 2 MiB pages.
+/// First touching a large column costs several times less on 2 MiB pages. They can also stall on
+/// fragmented memory and make a sparse column resident, so `TENSOR_HUGE_PAGES=0` turns this off.
+#[cfg(target_os = "linux")]
 #[cold]
 fn ask_for_huge_pages(start: NonNull<u8>, size: usize) {
-    #[cfg(target_os = "linux")]
+    static WANTED: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+        std::env::var_os("TENSOR_HUGE_PAGES").is_none_or(|value| value != "0")
+    });
+    if !*WANTED {
+        return;
+    }
     // SAFETY: every page of the range overlaps our allocation, and this advice changes no
     // contents. Covering the first page too keeps the mapping whole, so `realloc` can remap it.
     unsafe {
@@ -213,6 +231,7 @@ fn ask_for_huge_pages(start: NonNull<u8>, size: usize) {
             libc::MADV_HUGEPAGE,
         );
     }
-    #[cfg(not(target_os = "linux"))]
-    let _ = (start, size);
 }
+
+#[cfg(not(target_os = "linux"))]
+fn ask_for_huge_pages(_: NonNull<u8>, _: usize) {}

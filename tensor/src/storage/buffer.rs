@@ -1,7 +1,7 @@
 //! A column under construction.
 #![allow(unsafe_code)]
 
-use super::{Owners, block::Block};
+use super::{OutOfMemory, Owners, block::Block, memory};
 use crate::scalar::Scalar;
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
@@ -9,6 +9,7 @@ use std::ops::{Deref, DerefMut};
 use std::slice;
 
 /// Like a `Vec`, but aligned to 64 bytes and able to become a tensor's column without a copy.
+/// Running out of memory is an error.
 ///
 /// It holds the only count on `block`, which has room for `capacity` values, of which the first
 /// `len` are initialised.
@@ -20,23 +21,31 @@ pub(crate) struct Buffer<T: Scalar> {
 }
 
 impl<T: Scalar> Buffer<T> {
-    fn allocate(len: usize, capacity: usize) -> Self {
-        let block = Block::new(capacity.saturating_mul(size_of::<T>()), len > 0, None);
-        Self {
-            block,
+    fn allocate(len: usize, capacity: usize) -> Result<Self, OutOfMemory> {
+        let bytes = capacity.saturating_mul(size_of::<T>());
+        memory::check_machine_holds(bytes)?;
+        let buffer = Self {
+            block: Block::try_new(bytes, len > 0, None)?,
             len,
             capacity,
             scalar: PhantomData,
-        }
+        };
+        memory::keep_headroom(bytes).map(|()| buffer)
     }
 
-    pub(crate) fn with_capacity(capacity: usize) -> Self {
+    pub(crate) fn with_capacity(capacity: usize) -> Result<Self, OutOfMemory> {
         Self::allocate(0, capacity)
     }
 
     /// `len` zeros. Large buffers get them from the system, at no cost until they are touched.
-    pub(crate) fn zeroed(len: usize) -> Self {
+    pub(crate) fn zeroed(len: usize) -> Result<Self, OutOfMemory> {
         Self::allocate(len, len)
+    }
+
+    pub(crate) fn copy_of(values: &[T]) -> Result<Self, OutOfMemory> {
+        let mut buffer = Self::with_capacity(values.len())?;
+        buffer.extend_from_slice(values)?;
+        Ok(buffer)
     }
 
     #[inline]
@@ -44,38 +53,35 @@ impl<T: Scalar> Buffer<T> {
         self.block.data().cast()
     }
 
-    #[inline]
-    fn reserve(&mut self, more: usize) {
-        if more > self.capacity - self.len {
-            self.set_capacity(
-                self.len
-                    .saturating_add(more)
-                    .max(self.capacity.saturating_mul(2)),
-            );
-        }
-    }
-
     /// Makes room for `more` values by doubling, but not past the `most` that it will ever hold.
-    #[cfg(feature = "npy")]
-    pub(crate) fn reserve_up_to(&mut self, more: usize, most: usize) {
+    #[inline]
+    pub(crate) fn reserve_up_to(&mut self, more: usize, most: usize) -> Result<(), OutOfMemory> {
         if more > self.capacity - self.len {
-            let doubled = self.capacity.saturating_mul(2).min(most);
-            self.set_capacity(self.len.saturating_add(more).max(doubled));
+            return self.grow(more, most);
         }
+        Ok(())
     }
 
     #[cold]
-    fn set_capacity(&mut self, capacity: usize) {
+    fn grow(&mut self, more: usize, most: usize) -> Result<(), OutOfMemory> {
+        let (before, doubled) = (self.capacity, self.capacity.saturating_mul(2).min(most));
+        self.set_capacity(self.len.saturating_add(more).max(doubled))?;
+        memory::keep_headroom((self.capacity - before) * size_of::<T>())
+    }
+
+    #[cold]
+    fn set_capacity(&mut self, capacity: usize) -> Result<(), OutOfMemory> {
         assert!(capacity >= self.len);
         let bytes = capacity.saturating_mul(size_of::<T>());
         // SAFETY: the buffer holds the only count, and `len` is within both capacities.
-        self.block = unsafe { self.block.resize(self.len * size_of::<T>(), bytes) };
+        self.block = unsafe { self.block.resize(self.len * size_of::<T>(), bytes) }?;
         self.capacity = capacity;
+        Ok(())
     }
 
     #[inline]
-    pub(crate) fn extend_from_slice(&mut self, values: &[T]) {
-        self.reserve(values.len());
+    pub(crate) fn extend_from_slice(&mut self, values: &[T]) -> Result<(), OutOfMemory> {
+        self.reserve_up_to(values.len(), usize::MAX)?;
         // SAFETY: there is room, and `values` cannot borrow from a buffer borrowed mutably.
         unsafe {
             self.start()
@@ -83,12 +89,14 @@ impl<T: Scalar> Buffer<T> {
                 .copy_from_nonoverlapping(values.as_ptr(), values.len())
         };
         self.len += values.len();
+        Ok(())
     }
 
     /// The start of the `len()` values, and their owner. Spare room is given back first.
     pub(crate) fn into_raw(mut self) -> (*mut T, Owners) {
         if self.capacity != self.len {
-            self.set_capacity(self.len);
+            // An allocator that cannot shrink the block leaves it whole.
+            let _ = self.set_capacity(self.len);
         }
         let this = ManuallyDrop::new(self);
         // SAFETY: the buffer's count moves, since the buffer is not dropped.

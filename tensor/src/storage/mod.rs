@@ -3,8 +3,10 @@
 mod block;
 mod buffer;
 mod kinds;
+pub(crate) mod memory;
 mod owners;
 
 pub(crate) use buffer::Buffer;
 pub use kinds::{Mut, Owned, Ref, Shared, Storage, Writable};
+pub(crate) use memory::OutOfMemory;
 pub(crate) use owners::{Allocator, Owners};

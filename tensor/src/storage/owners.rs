@@ -1,6 +1,7 @@
 //! The counts that keep a tensor's columns alive.
 #![allow(unsafe_code)]
 
+use super::OutOfMemory;
 use super::block::{Block, Foreign, MAX_BYTES};
 use std::ops::Range;
 
@@ -155,7 +156,17 @@ impl Allocator {
     /// The start of a new column, on a multiple of 64 bytes.
     #[inline]
     pub(crate) fn column(&mut self, bytes: usize, zeroed: bool) -> *mut u8 {
-        let block = Block::new(bytes, zeroed, None);
+        self.push(Block::new(bytes, zeroed, None))
+    }
+
+    /// An uninitialised [`column`](Self::column), unless there is no room for it.
+    pub(crate) fn try_column(&mut self, bytes: usize) -> Result<*mut u8, OutOfMemory> {
+        Ok(self.push(Block::try_new(bytes, false, None)?))
+    }
+
+    /// Takes over the only count on `block`, which is new.
+    #[inline]
+    fn push(&mut self, block: Block) -> *mut u8 {
         match self.last.replace(block) {
             // SAFETY: the run holds the only count until `finish`.
             Some(last) => unsafe { last.link(block) },

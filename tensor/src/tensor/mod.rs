@@ -8,6 +8,7 @@ mod compare;
 mod copy;
 mod cut;
 mod display;
+mod fallible;
 pub(crate) mod fields;
 mod geometry;
 mod iter;

@@ -103,7 +103,7 @@ fn words_that_are_no_numbers() {
         "i32.nan",
         "0x",
         "0b2",
-        "0x1.8p1",
+        "0x1.8p",
         "1.5e",
         "1bf16",
         "f32",

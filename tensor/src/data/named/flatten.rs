@@ -61,7 +61,7 @@ fn push<'a>(
         (Kind::Sum(variants), Content::Variant(index, payload)) => {
             let too_many =
                 |_| DataError::unsupported("at most 256 variants", variants.len()).within(name);
-            let mut tag = Buffer::zeroed(1);
+            let mut tag = Buffer::zeroed(1)?;
             tag[0] = u8::try_from(index).map_err(too_many)?;
             leaves.push(Leaf {
                 name: name.into(),

@@ -1,9 +1,10 @@
 //! From arrays to a value: check all of the type against the entries, then read.
 
 use super::check::{Column, Plan, check};
-use crate::data::{Cells, Content, DataError, Entry, Node, within};
+use crate::data::{BYTES_TO_DESCRIBE_AN_ARRAY, Cells, Content, DataError, Entry, Node, within};
 use crate::element::Type;
 use crate::scalar::ScalarType;
+use crate::storage::memory;
 
 /// What a format allows. By default extra arrays are ignored, and no type is converted.
 #[derive(Clone, Copy, Default)]
@@ -32,6 +33,7 @@ pub(crate) fn unflatten<'a>(
     rules: Rules,
     read: &mut Read<'_, 'a>,
 ) -> Result<Node<'a>, DataError> {
+    memory::check_room_for_parts(entries.len(), BYTES_TO_DESCRIBE_AN_ARRAY)?;
     let plan = check(ty, entries, rules, read)?;
     fill(plan, entries, read)
 }
@@ -39,7 +41,7 @@ pub(crate) fn unflatten<'a>(
 fn fill<'a>(plan: Plan, entries: &[Entry], read: &mut Read<'_, 'a>) -> Result<Node<'a>, DataError> {
     let mut all = |plans: Vec<Plan>| {
         let nodes = plans.into_iter().map(|plan| fill(plan, entries, read));
-        nodes.collect::<Result<_, _>>()
+        memory::collect(nodes)
     };
     Ok(match plan {
         Plan::Array(sizes, columns) => {

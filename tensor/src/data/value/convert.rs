@@ -5,7 +5,7 @@ use crate::data::{Cells, Content, DataError, MAX_EMPTY_ITEMS, Node};
 use crate::data::{columns, not_of_its_type, within};
 use crate::element::{Axis, Kind, Type};
 use crate::scalar::ScalarType;
-use crate::storage::Buffer;
+use crate::storage::{Buffer, OutOfMemory, memory};
 use std::collections::HashMap;
 
 type Columns = Result<Vec<Cells<'static>>, DataError>;
@@ -50,12 +50,12 @@ impl Converter {
                 Content::Variant(index, Box::new(within(&variant.name, payload)?))
             }
             (Kind::List(_, item), value) => {
-                let Some(rows) = value.rows() else {
+                let Some(len) = value.len() else {
                     return Err(DataError::mismatch(ty, value.sized_type()));
                 };
-                self.afford(rows.len(), &value)?;
-                let item = |(index, row)| within(index, || self.node(item, row));
-                Content::List(rows.enumerate().map(item).collect::<Result<_, _>>()?)
+                self.afford(len, &value)?;
+                let item = |index| within(index, || self.node(item, value.row(index)?));
+                Content::List(memory::collect((0..len).map(item))?)
             }
             (_, value) => return Err(DataError::mismatch(ty, value.sized_type())),
         }))
@@ -85,12 +85,12 @@ impl Converter {
                 let variant = &variants[index];
                 let payload = || self.columns(&variant.payload, sizes, sum.into_payload());
                 let mut present = within(&variant.name, payload)?;
-                let mut all = vec![tag_column(&[0], &[index])];
+                let mut all = vec![tag_column(&[0], &[index])?];
                 for (at, variant) in variants.iter().enumerate() {
                     if at == index {
                         all.append(&mut present);
                     } else {
-                        all.extend(zeros(&variant.payload, 1));
+                        all.extend(columns::zeros(&variant.payload, 1)?);
                     }
                 }
                 Ok(all)
@@ -102,7 +102,9 @@ impl Converter {
                     .iter()
                     .map(|part| position(element, &part.0))
                     .collect();
-                let tags = tags.map(|tags| tag_column(tags.bytes(), &order));
+                let tags = tags
+                    .map(|tags| tag_column(tags.bytes(), &order))
+                    .transpose()?;
                 Ok(tags
                     .into_iter()
                     .chain(self.parts(element, sizes, parts)?)
@@ -128,14 +130,14 @@ impl Converter {
     }
 
     fn stack(&mut self, element: &Type, sizes: &[usize], list: &AnyArray) -> Columns {
-        let empty = |(scalar, _)| (scalar, Buffer::with_capacity(0));
-        let mut stacks: Vec<_> = columns::of(element, 0).into_iter().map(empty).collect();
+        let empty = |(scalar, _)| Buffer::with_capacity(0).map(|stack| (scalar, stack));
+        let mut stacks = memory::collect(columns::of(element, 0).into_iter().map(empty))?;
         for index in 0..list.len() {
             let row = within(index, || {
-                self.columns(element, &sizes[1..], list.0.row(index))
+                self.columns(element, &sizes[1..], list.0.row(index)?)
             })?;
             for ((_, stack), cells) in stacks.iter_mut().zip(row) {
-                stack.extend_from_slice(cells.bytes());
+                stack.extend_from_slice(cells.bytes())?;
             }
         }
         let cells = |(scalar, bytes)| Cells::from_bytes(scalar, bytes);
@@ -194,15 +196,10 @@ fn position(ty: &Type, name: &str) -> usize {
 }
 
 /// Replaces each tag by its entry in `order`. An unknown tag means the last variant.
-fn tag_column(tags: &[u8], order: &[usize]) -> Cells<'static> {
-    let mut bytes = Buffer::zeroed(tags.len());
+fn tag_column(tags: &[u8], order: &[usize]) -> Result<Cells<'static>, OutOfMemory> {
+    let mut bytes = Buffer::zeroed(tags.len())?;
     for (byte, &tag) in bytes.iter_mut().zip(tags) {
         *byte = order[usize::from(tag).min(order.len() - 1)] as u8;
     }
-    Cells::from_bytes(ScalarType::U8, bytes)
-}
-
-fn zeros(element: &Type, cells: usize) -> impl Iterator<Item = Cells<'static>> {
-    let columns = columns::of(element, cells).into_iter();
-    columns.map(|(scalar, len)| Cells::from_bytes(scalar, Buffer::zeroed(len * scalar.size())))
+    Ok(Cells::from_bytes(ScalarType::U8, bytes))
 }

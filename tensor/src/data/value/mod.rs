@@ -9,6 +9,7 @@ use super::rows::Rows;
 use super::{AnyTensor, Content, Data, DataError, FromData, Node};
 use super::{not_of_its_type, put_together, take_apart};
 use crate::element::{Axis, Field, Kind, Type};
+use crate::storage::{OutOfMemory, memory};
 use std::collections::HashSet;
 use typed::Typed;
 
@@ -63,7 +64,7 @@ impl Value {
     ///
     /// # Errors
     ///
-    /// If axes of the same `dyn` name differ, or the type nests too deeply.
+    /// If axes of the same `dyn` name differ, the type nests too deeply, or memory runs out.
     pub fn of<T: Data + ?Sized>(data: &T) -> Result<Self, DataError> {
         let (ty, node) = take_apart(data)?;
         Self::checked(ty, node)
@@ -143,26 +144,35 @@ impl Value {
     /// # Ok::<(), tensor::DataError>(())
     /// ```
     pub fn rows(&self) -> Option<impl DoubleEndedIterator<Item = Self> + ExactSizeIterator> {
-        let len = match self {
-            Self::Tensor(tensor) => *tensor.sizes().first()?,
-            Self::Array(array) => array.len(),
-            Self::Record(_) | Self::Sum(_) => return None,
-        };
-        let row = move |index| match self {
-            Self::Tensor(tensor) => Self::Tensor(tensor.row(index)),
+        Some(Rows {
+            indices: 0..self.len()?,
+            row: |index| self.row(index).unwrap_or_else(OutOfMemory::abort),
+        })
+    }
+
+    /// The length of the first axis, if there is one.
+    fn len(&self) -> Option<usize> {
+        match self {
+            Self::Tensor(tensor) => tensor.sizes().first().copied(),
+            Self::Array(array) => Some(array.len()),
+            Self::Record(_) | Self::Sum(_) => None,
+        }
+    }
+
+    fn row(&self, index: usize) -> Result<Self, OutOfMemory> {
+        match self {
+            Self::Tensor(tensor) => tensor.row(index).map(Self::Tensor),
             Self::Array(array) => array.0.row(index),
             Self::Record(_) | Self::Sum(_) => not_of_its_type(),
-        };
-        Some(Rows {
-            indices: 0..len,
-            row,
-        })
+        }
     }
 
     /// The value of a `node` whose lengths are checked, and in whose type no `Value` is left.
     fn checked(ty: Type, node: Node<'_>) -> Result<Self, DataError> {
         within_depth(typed::depth(&ty))?;
-        Ok(Typed::new(ty, node.into_owned()).into_value())
+        let node = node.into_owned()?;
+        memory::check_room_for_parts(node.columns(), 2 * size_of::<(String, Self)>())?;
+        Ok(Typed::new(ty, node).into_value())
     }
 
     /// The type to write, and a node that borrows the cells.

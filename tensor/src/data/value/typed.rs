@@ -4,6 +4,7 @@ use super::{AnyArray, AnyRecord, AnySum, Value, fit};
 use crate::data::{AnyTensor, Cells, Content, DataError, Lengths, Node};
 use crate::data::{columns, not_of_its_type, within};
 use crate::element::{Axis, Kind, Type, Variant};
+use crate::storage::OutOfMemory;
 use std::mem;
 
 /// The lengths in `node` are those that `ty` allows.
@@ -53,17 +54,21 @@ impl Typed {
         Self { ty, node }.into_value()
     }
 
-    pub(super) fn row(&self, index: usize) -> Value {
-        match (&self.ty.0, &self.node.0) {
+    pub(super) fn row(&self, index: usize) -> Result<Value, OutOfMemory> {
+        Ok(match (&self.ty.0, &self.node.0) {
             (Kind::Array(_, element), Content::Array(sizes, columns)) => {
                 let row = columns.iter().map(|cells| cells.part(index, sizes[0]));
-                elements((**element).clone(), sizes[1..].into(), row.collect())
+                elements(
+                    (**element).clone(),
+                    sizes[1..].into(),
+                    row.collect::<Result<_, _>>()?,
+                )
             }
             (Kind::List(_, item), Content::List(items)) => {
-                Self::new((**item).clone(), items[index].view().into_owned()).into_value()
+                Self::new((**item).clone(), items[index].view().into_owned()?).into_value()
             }
             _ => not_of_its_type(),
-        }
+        })
     }
 
     /// The tags of an array of sums, and an array for each variant or field.
@@ -78,8 +83,15 @@ impl Typed {
 
 impl Clone for Typed {
     fn clone(&self) -> Self {
-        let (ty, node) = (self.ty.clone(), self.node.view().into_owned());
-        Self { ty, node }
+        let node = self
+            .node
+            .view()
+            .into_owned()
+            .unwrap_or_else(OutOfMemory::abort);
+        Self {
+            ty: self.ty.clone(),
+            node,
+        }
     }
 }
 
@@ -192,6 +204,7 @@ pub(in crate::data) fn resolve(ty: &mut Type, node: &mut Node) -> Result<(), Dat
         return Ok(());
     }
     match (&mut ty.0, &mut node.0) {
+        (_, Content::OutOfMemory(error)) => return Err((*error).into()),
         (Kind::AnyValue, Content::Typed(typed)) => {
             (*ty, *node) = mem::replace(&mut **typed, (Type::record([]), Node::record([])));
         }

@@ -19,7 +19,7 @@ pub(in crate::futhark) fn read(
 ) -> Result<Incoming, DataError> {
     let (offset, position) = lexer.start();
     let asked = slot.and_then(Slot::scalar);
-    let (nesting, bytes) = (Nesting::default(), Buffer::with_capacity(0));
+    let (nesting, bytes) = (Nesting::default(), Buffer::with_capacity(0)?);
     let mut array = Array {
         lexer,
         nesting,
@@ -147,14 +147,26 @@ impl Array<'_, '_, '_> {
             true => Range::EitherSign,
             false => Range::Exact,
         };
-        literal.push(first.scalar, range, &mut self.bytes).map_err(|misfit| {
-            let error = self.lexer.place(DataError::mismatch(first.scalar, self.lexer.describe(Token::Word)));
-            match misfit {
-                Misfit::Range => error.note("it is out of range: give it a wider type, or turn on `wrapping` to keep its low bits"),
-                Misfit::Type if self.asked == Some(first.scalar) => error,
-                Misfit::Type => error.note("an array has the type of its first item"),
-            }
-        })
+        let bits = literal.to_bits(first.scalar, range);
+        let mut bytes = bits
+            .map_err(|misfit| self.misfit(misfit, first.scalar))?
+            .to_le_bytes();
+        let low = &mut bytes[..first.scalar.size()];
+        first.scalar.swap_if_big_endian(low);
+        Ok(self.bytes.extend_from_slice(low)?)
+    }
+
+    /// The error for a word that is not a value of the type `scalar`.
+    fn misfit(&self, misfit: Misfit, scalar: ScalarType) -> DataError {
+        const WIDEN: &str =
+            "it is out of range: give it a wider type, or turn on `wrapping` to keep its low bits";
+        let found = self.lexer.describe(Token::Word);
+        let error = self.lexer.place(DataError::mismatch(scalar, found));
+        match misfit {
+            Misfit::Range => error.note(WIDEN),
+            Misfit::Type if self.asked == Some(scalar) => error,
+            Misfit::Type => error.note("an array has the type of its first item"),
+        }
     }
 
     /// An item that has axes of its own, but no brackets.

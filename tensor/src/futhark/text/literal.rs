@@ -1,7 +1,7 @@
 //! One scalar, as it is spelled.
 
+use super::hex::HexFloat;
 use crate::scalar::{ScalarType, cast};
-use crate::storage::Buffer;
 use half::f16;
 use std::cmp::Ordering;
 
@@ -15,6 +15,7 @@ enum Body {
     Bool(bool),
     /// Decimal text with no underscores, or `nan` or `inf`.
     Float(String),
+    Hex(HexFloat),
     /// The sign, the radix and the digits.
     Integer(bool, u32, String),
 }
@@ -49,6 +50,9 @@ impl Literal {
                 suffix: Some(ScalarType::Bool),
                 body: Body::Bool(value),
             });
+        }
+        if let Some(literal) = Self::hex_float(word) {
+            return Some(literal);
         }
         let (sign, unsigned) = word.split_at(usize::from(word.starts_with(['+', '-'])));
         if let (Some((name, special)), true) = (unsigned.split_once('.'), unsigned.starts_with('f'))
@@ -89,6 +93,25 @@ impl Literal {
         Some(Self { suffix, body })
     }
 
+    /// A hexadecimal number with a point or an exponent. As in a compiled program, underscores may
+    /// be anywhere, and a suffix needs an exponent before it: `f32` is also three digits.
+    fn hex_float(word: &str) -> Option<Self> {
+        if !word.contains(['x', 'X']) || !word.contains(['.', 'p', 'P']) {
+            return None;
+        }
+        let word = word.replace('_', "");
+        let unsigned = word.strip_prefix(['+', '-']).unwrap_or(&word);
+        let rest = unsigned.strip_prefix('0')?.strip_prefix(['x', 'X'])?;
+        let (number, suffix) = match (rest.find(['p', 'P']), rest.rfind('f')) {
+            (Some(power), Some(at)) if power < at => {
+                (&rest[..at], Some(scalar_named(&rest[at..])?))
+            }
+            _ => (rest, None),
+        };
+        let body = Body::Hex(HexFloat::parse(word.starts_with('-'), number)?);
+        Some(Self { suffix, body })
+    }
+
     /// Its type where nothing else gives one.
     pub(super) fn own_type(&self) -> ScalarType {
         self.suffix.unwrap_or(match self.body {
@@ -107,41 +130,30 @@ impl Literal {
         }
     }
 
-    /// Appends the value as a `scalar`, in the host's byte order.
-    pub(super) fn push(
-        &self,
-        scalar: ScalarType,
-        range: Range,
-        out: &mut Buffer<u8>,
-    ) -> Result<(), Misfit> {
-        match &self.body {
-            _ if self.suffix.is_some_and(|suffix| suffix != scalar) => Err(Misfit::Type),
-            Body::Bool(value) => {
-                out.extend_from_slice(&[u8::from(*value)]);
-                Ok(())
+    /// The value as a `scalar`, in the low bits.
+    pub(super) fn to_bits(&self, scalar: ScalarType, range: Range) -> Result<u64, Misfit> {
+        let bits = match &self.body {
+            _ if self.suffix.is_some_and(|suffix| suffix != scalar) => None,
+            Body::Bool(value) => Some(u64::from(*value)),
+            Body::Float(text) => float_bits(text, scalar),
+            Body::Hex(number) => number.to_bits(scalar),
+            Body::Integer(negative, 16, digits) if is_float(scalar) => {
+                HexFloat::parse(*negative, digits).and_then(|number| number.to_bits(scalar))
             }
-            Body::Float(text) => push_float(text, scalar, out),
             Body::Integer(negative, radix, digits) if is_float(scalar) => {
                 let sign = if *negative { "-" } else { "" };
                 match u128::from_str_radix(digits, *radix) {
-                    _ if *radix == 10 => push_float(&format!("{sign}{digits}"), scalar, out),
-                    Ok(value) => push_float(&format!("{sign}{value}"), scalar, out),
-                    Err(_) => Err(Misfit::Type),
+                    _ if *radix == 10 => float_bits(&format!("{sign}{digits}"), scalar),
+                    Ok(value) => float_bits(&format!("{sign}{value}"), scalar),
+                    Err(_) => None,
                 }
             }
-            Body::Integer(..) if scalar == ScalarType::Bool => Err(Misfit::Type),
+            Body::Integer(..) if scalar == ScalarType::Bool => None,
             Body::Integer(negative, radix, digits) => {
-                let bits =
-                    integer_bits(*negative, *radix, digits, scalar, range).ok_or(Misfit::Range)?;
-                let mut bytes = bits.to_le_bytes();
-                let low = &mut bytes[..scalar.size()];
-                if cfg!(target_endian = "big") {
-                    low.reverse();
-                }
-                out.extend_from_slice(low);
-                Ok(())
+                return integer_bits(*negative, *radix, digits, scalar, range).ok_or(Misfit::Range);
             }
-        }
+        };
+        bits.ok_or(Misfit::Type)
     }
 }
 
@@ -184,18 +196,14 @@ fn integer_bits(
     Some(if negative { low.wrapping_neg() } else { low })
 }
 
-fn push_float(text: &str, scalar: ScalarType, out: &mut Buffer<u8>) -> Result<(), Misfit> {
-    let double = || fast_float2::parse::<f64, _>(text).map_err(|_| Misfit::Type);
-    let single = || fast_float2::parse::<f32, _>(text).map_err(|_| Misfit::Type);
-    match scalar {
-        ScalarType::F64 => out.extend_from_slice(&double()?.to_ne_bytes()),
-        ScalarType::F32 => out.extend_from_slice(&single()?.to_ne_bytes()),
-        ScalarType::F16 => {
-            out.extend_from_slice(&to_half(double()?, text.as_bytes()).to_ne_bytes())
-        }
-        _ => return Err(Misfit::Type),
-    }
-    Ok(())
+fn float_bits(text: &str, scalar: ScalarType) -> Option<u64> {
+    let double = || fast_float2::parse::<f64, _>(text).ok();
+    Some(match scalar {
+        ScalarType::F64 => double()?.to_bits(),
+        ScalarType::F32 => fast_float2::parse::<f32, _>(text).ok()?.to_bits().into(),
+        ScalarType::F16 => to_half(double()?, text.as_bytes()).to_bits().into(),
+        _ => return None,
+    })
 }
 
 /// The `f16` nearest to the decimal `text`, given the nearest `f64`.

@@ -1,6 +1,7 @@
 //! Futhark's text format.
 
 mod array;
+mod hex;
 mod lexer;
 mod literal;
 mod nesting;

@@ -72,7 +72,9 @@ fn scan<const N: usize>(
             _ if nesting.wants_scalar() => {
                 let (mut next, mut items) = (rest, 0);
                 while let Some((value, len)) = parse(next) {
-                    out.extend_from_slice(&value);
+                    if out.extend_from_slice(&value).is_err() {
+                        break;
+                    }
                     (rest, items) = (&next[len..], items + 1);
                     let Some(after) = rest.strip_prefix(b", ") else {
                         break;

@@ -12,15 +12,17 @@ const CONTROLS: &str = "NUL SOH STX ETX EOT ENQ ACK BEL BS HT LF VT FF CR SO SI 
 pub(super) fn read(lexer: &mut Lexer, out: &mut Buffer<u8>) -> Result<(), DataError> {
     let (offset, position) = lexer.start();
     loop {
+        let mut stored = Ok(());
         let plain = |text: &[u8]| {
             let len = text
                 .iter()
                 .take_while(|byte| !b"\"\\".contains(byte))
                 .count();
-            out.extend_from_slice(&text[..len]);
+            stored = out.extend_from_slice(&text[..len]);
             len
         };
         if lexer.input.consume_text(plain)? > 0 {
+            stored?;
             continue;
         }
         lexer.mark();
@@ -28,7 +30,7 @@ pub(super) fn read(lexer: &mut Lexer, out: &mut Buffer<u8>) -> Result<(), DataEr
             Some(b'"') => return Ok(()),
             Some(_) => {
                 if let Some(character) = escape(lexer)? {
-                    out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
+                    out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes())?;
                 }
             }
             None => {

@@ -3,6 +3,7 @@
 use crate::data::{DataError, Sizes};
 use crate::futhark::leaf::{Outgoing, Piece};
 use crate::scalar::ScalarType;
+use crate::storage::memory;
 use half::f16;
 use std::io::{self, Write};
 
@@ -16,11 +17,17 @@ pub(in crate::futhark) fn write(
 ) -> Result<(), DataError> {
     let mut text = Vec::new();
     for leaf in leaves {
+        if text.len() >= CHUNK {
+            writer.write_all(&text)?;
+            text.clear();
+        }
         let (sizes, bytes) = (leaf.final_sizes(), leaf.byte_len()?);
         if bytes == 0 {
             writeln!(text, "empty({}{})", Sizes(&sizes), leaf.scalar)?;
             continue;
         }
+        // Room for a chunk and the scalar that ends it, unless the text is short.
+        memory::reserve(&mut text, bytes.min(CHUNK + 1024))?;
         text.resize(text.len() + sizes.len(), b'[');
         let mut rows = Rows {
             writer,
