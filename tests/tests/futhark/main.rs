@@ -5,6 +5,7 @@ mod dynamic;
 mod errors;
 mod exchange;
 mod files;
+mod hex_floats;
 mod layouts;
 mod memory;
 mod peer;

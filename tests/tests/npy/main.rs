@@ -3,11 +3,13 @@
 mod archives;
 #[cfg(feature = "safetensors")]
 mod convert;
+mod damaged_archives;
 mod errors;
 mod memory;
 mod peer;
 mod reading;
 mod round_trips;
+mod spellings;
 mod types;
 
 use std::path::PathBuf;
