@@ -41,6 +41,9 @@ fn the_forms_that_c_reads() {
     ] {
         assert!(futhark::from_str::<AnyTensor>(text).is_err(), "{text}");
     }
+    // This is 0xa808.808 times the least `f32`.
+    let subnormal: f32 = futhark::from_str("0x0.a808808p-133").unwrap();
+    assert_eq!(subnormal.to_bits(), 0xa809);
     assert!(futhark::from_str::<i32>("0x1p1").is_err());
     assert!(futhark::from_str::<f64>("0x1p1f32").is_err());
 }
@@ -107,5 +110,18 @@ fn a_compiled_program_reads_the_same_bits() {
         .output()
         .unwrap();
     let theirs: (Vec<f32>, Vec<f64>) = futhark::from_slice(&theirs.stdout).unwrap();
-    assert!(futhark::from_str::<(Vec<f32>, Vec<f64>)>(&text).unwrap() == theirs);
+    let ours: (Vec<f32>, Vec<f64>) = futhark::from_str(&text).unwrap();
+    assert_eq!(
+        (ours.0.len(), ours.1.len()),
+        (theirs.0.len(), theirs.1.len())
+    );
+    // glibc 2.36 rounds a few subnormals the wrong way.
+    for (ours, theirs) in ours.0.into_iter().zip(theirs.0) {
+        let apart = ours.to_bits().abs_diff(theirs.to_bits());
+        assert!(apart <= ours.is_subnormal().into(), "{ours:e} {theirs:e}");
+    }
+    for (ours, theirs) in ours.1.into_iter().zip(theirs.1) {
+        let apart = ours.to_bits().abs_diff(theirs.to_bits());
+        assert!(apart <= ours.is_subnormal().into(), "{ours:e} {theirs:e}");
+    }
 }

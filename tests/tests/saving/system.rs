@@ -76,12 +76,10 @@ pub fn with_limit<T>(limit: Limit, bytes: u64, f: impl FnOnce() -> T) -> T {
     };
     // SAFETY: the pointer is to a live `rlimit`.
     assert_eq!(unsafe { libc::getrlimit(resource, &mut old) }, 0);
-    // SAFETY: as above.
     let set = |rlim_cur| {
-        assert_eq!(
-            unsafe { libc::setrlimit(resource, &libc::rlimit { rlim_cur, ..old }) },
-            0
-        )
+        let new = libc::rlimit { rlim_cur, ..old };
+        // SAFETY: as above.
+        assert_eq!(unsafe { libc::setrlimit(resource, &new) }, 0);
     };
     set(bytes);
     let result = f();
