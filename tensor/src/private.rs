@@ -1,8 +1,8 @@
 //! What the macros' output calls. None of it is part of the public API.
 
-pub use crate::data::{Node, not_of_its_type, within};
+pub use crate::data::{Node, has_arrays, not_of_its_type, within};
 pub use crate::data::{element_from_node, element_to_node, element_type_as_data};
-pub use crate::element::{Variant, filler};
+pub use crate::element::{Field, Variant, filler};
 pub use crate::ops::tags;
 pub use crate::shape::rule::Rule;
 pub use crate::tensor::fields::{cast, pair, unpair};

@@ -12,7 +12,7 @@ pub fn describe(input: &Input, of_field: &impl Fn(&Field) -> TokenStream) -> Tok
         let types = fields.list.iter().map(of_field);
         match fields.style {
             Style::Newtype => quote!(#(#types)*),
-            _ => quote!(#root::Type::record([#((#names, #types)),*])),
+            _ => quote!(#root::Type::record([#(#root::__private::Field::new(#names, #types)),*])),
         }
     };
     match &input.body {

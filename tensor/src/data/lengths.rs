@@ -94,6 +94,7 @@ impl Lengths {
             }
             (_, Content::OutOfMemory(error)) => Err(DataError::from(*error).within(path)),
             (Kind::AnyArray, Content::Array(..)) | (Kind::AnyValue, _) => Ok(()),
+            (_, Content::Absent) => Ok(()),
             _ => not_of_its_type(),
         }
     }

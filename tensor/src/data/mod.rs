@@ -135,6 +135,11 @@ pub trait FromData: Data + Sized {
 /// About the memory that a format needs for each array, beside its cells.
 pub(crate) const BYTES_TO_DESCRIBE_AN_ARRAY: usize = 512;
 
+/// Whether a format with names would write anything for `value`.
+pub fn has_arrays<T: Data + ?Sized>(value: &T) -> bool {
+    value.to_node().columns() > 0
+}
+
 /// The type and the node of `value`, if they agree. Each `Value` in it has become its own type.
 pub(crate) fn take_apart<T: Data + ?Sized>(value: &T) -> Result<(Type, Node<'_>), DataError> {
     let () = T::MUST_NOT_BE_RECURSIVE;

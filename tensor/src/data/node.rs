@@ -16,6 +16,8 @@ pub(crate) enum Content<'a> {
     /// The position of the variant in its declaration, and its payload.
     Variant(usize, Box<Node<'a>>),
     List(Vec<Node<'a>>),
+    /// An optional field that is `None`, or a field that is read as its default.
+    Absent,
     /// A `Value` as a format or `to_node` gives it: a type without any `Value`, and its node.
     Typed(Box<(Type, Node<'a>)>),
     /// A `Value` that is passed on whole, from a larger one.
@@ -37,6 +39,7 @@ impl Content<'_> {
             (Self::Variant(index, a), Content::Variant(other, b)) => {
                 index == other && a.0.equals(&b.0)
             }
+            (Self::Absent, Content::Absent) => true,
             _ => false,
         }
     }
@@ -51,6 +54,16 @@ impl<'a> Node<'a> {
     /// The variant that is declared at `index`.
     pub fn variant(index: usize, payload: Self) -> Self {
         Self(Content::Variant(index, Box::new(payload)))
+    }
+
+    /// An optional field that is `None`.
+    pub fn absent() -> Self {
+        Self(Content::Absent)
+    }
+
+    /// `None` if the field is absent.
+    pub fn present(self) -> Option<Self> {
+        (!matches!(self.0, Content::Absent)).then_some(self)
     }
 
     /// Undoes [`record`](Self::record).
@@ -84,6 +97,7 @@ impl<'a> Node<'a> {
             Content::Record(fields) => Content::Record(fields.iter().map(Self::view).collect()),
             Content::Variant(index, payload) => Content::Variant(*index, Box::new(payload.view())),
             Content::List(items) => Content::List(items.iter().map(Self::view).collect()),
+            Content::Absent => Content::Absent,
             Content::OutOfMemory(error) => Content::OutOfMemory(*error),
             Content::Typed(_) | Content::Value(_) => not_of_its_type(),
         })
@@ -104,6 +118,7 @@ impl<'a> Node<'a> {
                 Content::Variant(index, Box::new(payload.into_owned()?))
             }
             Content::List(items) => Content::List(all(items)?),
+            Content::Absent => Content::Absent,
             Content::OutOfMemory(error) => return Err(error),
             Content::Typed(_) | Content::Value(_) => not_of_its_type(),
         }))
@@ -116,7 +131,7 @@ impl<'a> Node<'a> {
             Content::Record(parts) | Content::List(parts) => parts.iter().map(Self::columns).sum(),
             Content::Variant(_, payload) => 1 + payload.columns(),
             Content::Typed(typed) => typed.1.columns(),
-            Content::Value(_) | Content::OutOfMemory(_) => 0,
+            Content::Absent | Content::Value(_) | Content::OutOfMemory(_) => 0,
         }
     }
 

@@ -1,8 +1,8 @@
 //! How a type describes itself to formats.
 
+use super::{Field, Variant};
 use crate::scalar::ScalarType;
 use std::any::TypeId;
-use std::borrow::Cow;
 use std::{fmt, slice};
 
 /// The structure of a type: its scalars, arrays, records and sums. Formats work from it.
@@ -34,22 +34,6 @@ pub(crate) enum Kind {
     AnyValue,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Field {
-    pub(crate) name: Cow<'static, str>,
-    pub(crate) ty: Type,
-}
-
-/// One variant of a sum.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Variant {
-    pub(crate) name: Cow<'static, str>,
-    pub(crate) payload: Type,
-    /// Whether the payload is a tuple that stands for its fields, as in `A(x, y)` and `A`, and
-    /// not for itself, as in `A((x, y))` and `A(())`.
-    pub(crate) spread: bool,
-}
-
 /// What a type says of the length of an axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Axis {
@@ -61,11 +45,7 @@ pub(crate) enum Axis {
 
 impl Type {
     #[doc(hidden)]
-    pub fn record<const N: usize>(fields: [(&'static str, Self); N]) -> Self {
-        let fields = fields.map(|(name, ty)| Field {
-            name: name.into(),
-            ty,
-        });
+    pub fn record<const N: usize>(fields: [Field; N]) -> Self {
         Self(Kind::Record(fields.into()))
     }
 
@@ -91,10 +71,7 @@ impl Type {
     }
 
     pub(crate) fn tuple(items: Vec<Self>) -> Self {
-        let field = |(index, ty): (usize, _)| Field {
-            name: index.to_string().into(),
-            ty,
-        };
+        let field = |(index, ty): (usize, _)| Field::new(index.to_string(), ty);
         Self(Kind::Record(
             items.into_iter().enumerate().map(field).collect(),
         ))
@@ -171,33 +148,6 @@ impl Type {
     }
 }
 
-impl Variant {
-    /// A variant that holds one value.
-    pub fn new(name: &'static str, payload: Type) -> Self {
-        Self {
-            name: name.into(),
-            payload,
-            spread: false,
-        }
-    }
-
-    /// A variant that holds each field of `tuple`.
-    pub fn spread(name: &'static str, tuple: Type) -> Self {
-        Self {
-            spread: true,
-            ..Self::new(name, tuple)
-        }
-    }
-
-    /// The values that the variant holds.
-    pub(crate) fn arguments(&self) -> Vec<&Type> {
-        match &self.payload.0 {
-            Kind::Record(fields) if self.spread => fields.iter().map(|field| &field.ty).collect(),
-            _ => vec![&self.payload],
-        }
-    }
-}
-
 impl Axis {
     /// The length, if the type fixes it.
     pub(crate) fn fixed(self) -> Option<usize> {
@@ -266,7 +216,7 @@ fn record_text(fields: &[Field], brackets: Brackets) -> String {
     } else {
         let items: Vec<_> = fields
             .iter()
-            .map(|Field { name, ty }| format!("{name}: {}", ty.text(brackets)))
+            .map(|Field { name, ty, .. }| format!("{name}: {}", ty.text(brackets)))
             .collect();
         format!("{{{}}}", items.join(", "))
     }

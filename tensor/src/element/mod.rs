@@ -3,11 +3,14 @@
 mod builtin;
 mod description;
 mod leaves;
+mod members;
 
-pub(crate) use description::{Axis, Field, Kind};
-pub use description::{Type, Variant};
+pub use description::Type;
+pub(crate) use description::{Axis, Kind};
 pub use leaves::Leaves;
 pub(crate) use leaves::Tree;
+pub(crate) use members::Absence;
+pub use members::{Field, Variant};
 
 /// One pointer for each column of a tensor of `T`.
 pub(crate) type Pointers<T> = <<T as Element>::Leaves as Tree>::Pointers;

@@ -118,7 +118,7 @@ impl<'t> Layout<'t> {
     /// A record has the leaves of its fields.
     fn record(ty: &'t Type, fields: &'t [Field], lone_tags: bool) -> Result<Self, DataError> {
         let mut parts = Vec::new();
-        for (index, Field { name, ty }) in fields.iter().enumerate() {
+        for (index, Field { name, ty, .. }) in fields.iter().enumerate() {
             parts.push(Part {
                 index,
                 name,

@@ -236,8 +236,7 @@ impl Dtype {
                     offset: start + column.offset,
                     ..column
                 }));
-                let (name, ty) = (name.to_owned().into(), part.element);
-                fields.push(Field { name, ty });
+                fields.push(Field::new(name.to_owned(), part.element));
             }
         }
         Ok(Self {

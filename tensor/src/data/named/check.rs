@@ -129,10 +129,9 @@ impl Checker<'_, '_, '_> {
         }
         let own = own.map(|position| ("", position));
         let parts: Vec<_> = own.into_iter().chain(below).collect();
-        let fields = parts.iter().map(|&(rest, _)| Field {
-            name: rest.to_owned().into(),
-            ty: any.clone(),
-        });
+        let fields = parts
+            .iter()
+            .map(|&(rest, _)| Field::new(rest.to_owned(), any.clone()));
         let (ty, entries) = (Type(Kind::Record(fields.collect())), self.entries);
         let arrays = (parts.iter()).map(|&(_, position)| self.any_array(entries[position].name()));
         Some(Plan::Typed(ty, Box::new(Plan::Record(all(arrays)?))))

@@ -188,8 +188,8 @@ impl Value {
             }
             Self::Record(record) => {
                 let field = |(name, value): (&str, _)| {
-                    let ((ty, node), name) = (Self::parts(value), name.to_owned().into());
-                    (Field { name, ty }, node)
+                    let (ty, node) = Self::parts(value);
+                    (Field::new(name.to_owned(), ty), node)
                 };
                 let (fields, nodes) = record.iter().map(field).unzip();
                 (Type(Kind::Record(fields)), Node(Content::Record(nodes)))

@@ -205,6 +205,7 @@ pub(in crate::data) fn resolve(ty: &mut Type, node: &mut Node) -> Result<(), Dat
     }
     match (&mut ty.0, &mut node.0) {
         (_, Content::OutOfMemory(error)) => return Err((*error).into()),
+        (_, Content::Absent) => {}
         (Kind::AnyValue, Content::Typed(typed)) => {
             (*ty, *node) = mem::replace(&mut **typed, (Type::record([]), Node::record([])));
         }

@@ -102,10 +102,7 @@ fn element_type(ty: &Description, length: &mut dyn FnMut() -> usize) -> Option<T
         ),
         Description::Record(fields) => {
             let field = |(name, ty): &(String, Description)| {
-                Some(Field {
-                    name: name.clone().into(),
-                    ty: element_type(ty, length)?,
-                })
+                Some(Field::new(name.clone(), element_type(ty, length)?))
             };
             Kind::Record(fields.iter().map(field).collect::<Option<_>>()?)
         }
@@ -115,16 +112,9 @@ fn element_type(ty: &Description, length: &mut dyn FnMut() -> usize) -> Option<T
                     .iter()
                     .map(|ty| element_type(ty, length))
                     .collect::<Option<_>>()?;
-                let spread = payload.len() != 1;
-                let payload = if spread {
-                    Type::tuple(payload)
-                } else {
-                    payload.pop()?
-                };
-                Some(Variant {
-                    name: name.clone().into(),
-                    payload,
-                    spread,
+                Some(match payload.len() {
+                    1 => Variant::new(name.clone(), payload.pop()?),
+                    _ => Variant::spread(name.clone(), Type::tuple(payload)),
                 })
             };
             Kind::Sum(
