@@ -19,6 +19,7 @@ pub(super) const PREFIX: u64 = 8;
 const MAX_HEADER: u64 = 100_000_000;
 const MAX_RANK: usize = 127;
 pub(super) const METADATA: &str = "__metadata__";
+pub(super) const LFS_POINTER: &str = "this is a Git LFS pointer: `git lfs pull` fetches the file";
 
 /// In the order that Python's writer puts tensors in. Wide types come first, so all are aligned.
 pub(super) const DTYPES: [(ScalarType, &str); 13] = [
@@ -140,7 +141,7 @@ fn text(source: &mut (impl Read + ?Sized), len: u64) -> Result<Buffer<u8>, DataE
     if stated > left {
         let error = cut(PREFIX, format!("{stated} bytes of header"), left);
         return Err(error.note(match &prefix {
-            b"version " => "this is a Git LFS pointer: `git lfs pull` fetches the file",
+            b"version " => LFS_POINTER,
             [b'P', b'K', 3, 4, ..] => "this is a zip archive, such as a PyTorch checkpoint",
             _ if stated > MAX_HEADER => "this is not a safetensors file",
             _ => "the file is cut short",
@@ -152,8 +153,8 @@ fn text(source: &mut (impl Read + ?Sized), len: u64) -> Result<Buffer<u8>, DataE
     Ok(text)
 }
 
-/// Fails unless there is room for the strings and maps of the header `text`, which can only abort.
-fn check_room(text: &[u8]) -> Result<(), DataError> {
+/// Fails unless there is room for the strings and maps of the JSON `text`, which can only abort.
+pub(super) fn check_room(text: &[u8]) -> Result<(), DataError> {
     /// About what a string takes beside its text, with its share of the tensor that it is in.
     const STRING: usize = 96;
     // Every other piece is a string. Escaped quotes only make the estimate rougher.

@@ -48,31 +48,61 @@
 //! But a list must take every numbered item below its name, so a gap in the numbers, or a seventh
 //! item for a `[Layer; 6]`, is an error. A `Vec` with no items in the file is empty.
 //!
+//! # Shards
+//!
+//! A path that ends in `.json` is the index of a sharded checkpoint, unless it holds a safetensors
+//! file. The type is compared with the headers of all the shards at once.
+//!
+//! ```
+//! use tensor::safetensors;
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let folder = folder.path();
+//! safetensors::save(folder.join("a.safetensors"), &(1u8,))?;
+//! safetensors::save(folder.join("b.safetensors"), &(9u8, 2.5f32))?;
+//! let index = folder.join("model.safetensors.index.json");
+//! std::fs::write(&index, r#"{"weight_map": {"0": "a.safetensors", "1": "b.safetensors"}}"#)?;
+//! assert_eq!(safetensors::load::<(u8, f32)>(&index)?, (1, 2.5));
+//! # Ok::<(), tensor::DataError>(())
+//! ```
+//!
+//! The index decides what the checkpoint holds: a tensor that it does not place in a shard is not
+//! taken from there, and one that its shard lacks is an error. A shard's name is relative to the
+//! index's folder, and may not have a part `..`, a backslash, a colon or a NUL. Symbolic links are
+//! followed wherever they lead, since Hugging Face's cache is made of them.
+//!
 //! # Memory and limits
 //!
-//! Each tensor is read straight into its own memory, and the file is not mapped. Only a `Vec`, an
-//! array or a `String` of elements is copied once more, one at a time. Dense tensors are written
-//! from where they lie, and strided views from a copy.
+//! [`load`] reads each tensor straight into its own memory. Only a `Vec`, an array or a `String` of
+//! elements is copied once more, one at a time. [`load_mapped`] shares the file's pages instead.
+//! Dense tensors are written from where they lie, and strided views from a copy.
 //!
-//! A header has at most 100 000 000 bytes, and a tensor at most 127 axes.
+//! A header or an index has at most 100 000 000 bytes, and a tensor at most 127 axes. One shard is
+//! open at a time.
 
+mod checkpoint;
 mod header;
+mod index;
+mod mapping;
 mod options;
 mod read;
+mod shard;
 mod write;
 
 use crate::data::{Data, DataError, Entry, FromData};
-use header::Header;
+use checkpoint::with_checkpoint;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+pub use mapping::load_mapped;
 pub use options::Options;
 
-/// Reads the file at `path`, which cannot be a pipe. See [the module](self) for an example.
+/// Reads the file or the [index of shards](self#shards) at `path`, which cannot be a pipe. See
+/// [the module](self) for an example.
 ///
 /// # Errors
 ///
-/// If the file cannot be read or is malformed, or tensors of `T` are missing or mismatched.
+/// If a file cannot be read or is malformed, or tensors of `T` are missing or mismatched.
 pub fn load<T: FromData>(path: impl AsRef<Path>) -> Result<T, DataError> {
     Options::new().load(path)
 }
@@ -105,7 +135,8 @@ pub fn from_slice<T: FromData>(bytes: &[u8]) -> Result<T, DataError> {
 ///
 /// # Errors
 ///
-/// Those of [`to_vec`], and any failure to write.
+/// Those of [`to_vec`], and any failure to write. It writes one file, and refuses to put that in
+/// the place of an [index of shards](self#shards).
 pub fn save<T: Data + ?Sized>(path: impl AsRef<Path>, value: &T) -> Result<(), DataError> {
     Options::new().save(path, value)
 }
@@ -126,22 +157,26 @@ pub fn to_vec<T: Data + ?Sized>(value: &T) -> Result<Vec<u8>, DataError> {
     Options::new().to_vec(value)
 }
 
-/// The tensors in the file at `path`, in the order of its header, which is all that is read. See
-/// [the module](self) for an example.
+/// The tensors at `path`, in the order of the file's header or of the [index](self#shards). Only
+/// headers are read. See [the module](self) for an example.
 ///
 /// # Errors
 ///
-/// If the file cannot be read, or the header is malformed or disagrees with the file's length.
+/// If a file cannot be read, or a header is malformed or disagrees with its file's length or with
+/// the index.
 pub fn list(path: impl AsRef<Path>) -> Result<Vec<Entry>, DataError> {
-    read::with_file(path.as_ref(), |file| Ok(Header::read(file)?.entries))
+    with_checkpoint(path.as_ref(), |checkpoint| Ok(checkpoint.entries))
 }
 
 /// The texts under `__metadata__` in the header of the file at `path`. See [`Options::metadata`]
 /// for an example.
 ///
+/// An [index](self#shards) gives its own `metadata`, with numbers and the like as JSON, and that of
+/// its shards. Where they disagree the index wins, and then the shard that it names first.
+///
 /// # Errors
 ///
 /// Those of [`list`].
 pub fn metadata(path: impl AsRef<Path>) -> Result<BTreeMap<String, String>, DataError> {
-    read::with_file(path.as_ref(), |file| Ok(Header::read(file)?.metadata))
+    with_checkpoint(path.as_ref(), |checkpoint| Ok(checkpoint.into_metadata()))
 }

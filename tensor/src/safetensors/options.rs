@@ -1,8 +1,9 @@
-use super::read;
+use super::checkpoint::{Checkpoint, with_checkpoint};
+use super::mapping::Unchanging;
 use super::write::Outgoing;
+use super::{index, read};
 use crate::data::{self, Data, DataError, FromData};
 use std::collections::BTreeMap;
-use std::io::Cursor;
 use std::path::Path;
 
 /// Reads and writes as this module's functions do, with other settings.
@@ -61,12 +62,12 @@ impl Options {
 
     /// [`load`](super::load) with these settings.
     pub fn load<T: FromData>(&self, path: impl AsRef<Path>) -> Result<T, DataError> {
-        read::with_file(path.as_ref(), |file| self.read(file))
+        self.load_with(path.as_ref(), None)
     }
 
     /// [`from_slice`](super::from_slice) with these settings.
     pub fn from_slice<T: FromData>(&self, bytes: &[u8]) -> Result<T, DataError> {
-        self.read(&mut Cursor::new(bytes))
+        self.read(&Checkpoint::of_slice(bytes)?, None)
     }
 
     /// [`save`](super::save) with these settings.
@@ -76,7 +77,8 @@ impl Options {
         value: &T,
     ) -> Result<(), DataError> {
         let path = path.as_ref();
-        self.outgoing(value)
+        index::check_replaceable(path)
+            .and_then(|()| self.outgoing(value))
             .and_then(|outgoing| data::save(path, outgoing.len(), |file| Ok(outgoing.write(file)?)))
             .map_err(|error| error.in_file(path))
     }
@@ -92,8 +94,23 @@ impl Options {
         Outgoing::new(&ty, node, &self.metadata)
     }
 
-    fn read<T: FromData>(&self, source: &mut dyn read::Source) -> Result<T, DataError> {
+    pub(super) fn load_with<T: FromData>(
+        &self,
+        path: &Path,
+        promise: Option<Unchanging>,
+    ) -> Result<T, DataError> {
+        with_checkpoint(path, |checkpoint| self.read(&checkpoint, promise))
+    }
+
+    fn read<T: FromData>(
+        &self,
+        checkpoint: &Checkpoint,
+        promise: Option<Unchanging>,
+    ) -> Result<T, DataError> {
         let ty = T::data_type();
-        data::put_together(&ty, read::node(source, &ty, self.convert_floats)?)
+        data::put_together(
+            &ty,
+            read::node(checkpoint, &ty, self.convert_floats, promise)?,
+        )
     }
 }

@@ -1,60 +1,111 @@
-//! The tensors that a type asks for, each read into its own memory.
+//! The tensors that a type asks for, each read into its own memory or found in a mapping.
 
-use super::header::Header;
+use super::checkpoint::{Checkpoint, Place, Source};
+use super::mapping::{Mapping, Unchanging};
 use crate::data::named::{self, Rules};
-use crate::data::{Cells, DataError, Node, not_of_its_type};
+use crate::data::{Cells, DataError, Entry, Node, not_of_its_type};
 use crate::element::Type;
 use crate::scalar::{Scalar, ScalarType, cast};
 use crate::shape;
 use crate::storage::Buffer;
 use half::{bf16, f16};
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
 /// How many cells are converted at a time.
 const PIECE: usize = 8192;
 
-/// A file, or its bytes.
-pub(super) trait Source: Read + Seek {}
-
-impl<T: Read + Seek> Source for T {}
-
-/// Runs `f` on the file at `path`, and names the file in any error.
-pub(super) fn with_file<T>(
-    path: &Path,
-    f: impl FnOnce(&mut dyn Source) -> Result<T, DataError>,
-) -> Result<T, DataError> {
-    let run = || f(&mut File::open(path)?);
-    run().map_err(|error| error.in_file(path))
-}
-
+/// A node of the type `ty`. Files are mapped if there is a `promise`.
 pub(super) fn node(
-    source: &mut dyn Source,
+    checkpoint: &Checkpoint,
     ty: &Type,
     convert_floats: bool,
+    promise: Option<Unchanging>,
 ) -> Result<Node<'static>, DataError> {
-    let Header {
-        entries, starts, ..
-    } = Header::read(source)?;
     let rules = Rules {
         convert_floats,
         float_remedy: Some("`safetensors::Options::convert_floats` converts it"),
         ..Rules::default()
     };
-    named::unflatten(ty, &entries, rules, &mut |position, wanted| {
-        let entry = &entries[position];
-        let count = shape::count(entry.sizes());
-        source.seek(SeekFrom::Start(starts[position]))?;
-        Ok(match entry.scalar_type() {
-            Some(stored) if stored != wanted => converted(source, stored, wanted, count)?,
-            _ => cells(source, wanted, count)?,
+    let mut reader = Reader {
+        checkpoint,
+        promise,
+        mappings: checkpoint.shards.iter().map(|_| None).collect(),
+        last: None,
+    };
+    named::unflatten(ty, &checkpoint.entries, rules, &mut |position, wanted| {
+        let source = &checkpoint.shards[checkpoint.places[position].shard].source;
+        reader.read(position, wanted).map_err(|error| match source {
+            Source::Closed(file) => error.in_file(&file.path),
+            _ => error,
         })
     })
 }
 
+/// Opens or maps each shard when it is needed.
+struct Reader<'c> {
+    checkpoint: &'c Checkpoint<'c>,
+    promise: Option<Unchanging>,
+    mappings: Vec<Option<Mapping>>,
+    /// The one shard that is kept open, since the next tensor is likely to be in it too.
+    last: Option<(usize, File)>,
+}
+
+impl Reader<'_> {
+    fn read(&mut self, position: usize, wanted: ScalarType) -> Result<Cells<'static>, DataError> {
+        let entry = &self.checkpoint.entries[position];
+        let Place { shard, start } = self.checkpoint.places[position];
+        if let Some(mapping) = &self.mappings[shard] {
+            return shared(mapping, start, entry, wanted);
+        }
+        let file = match &self.checkpoint.shards[shard].source {
+            Source::Slice(bytes) => return copied(Cursor::new(bytes), start, entry, wanted),
+            Source::Open(file) => file,
+            Source::Closed(closed) => {
+                let open = self.last.take().filter(|(last, _)| *last == shard);
+                let file = open.map_or_else(|| closed.reopen(), |(_, file)| Ok(file))?;
+                &self.last.insert((shard, file)).1
+            }
+        };
+        let Some(promise) = self.promise else {
+            return copied(file, start, entry, wanted);
+        };
+        let mapping = self.mappings[shard].insert(Mapping::new(file, promise)?);
+        shared(mapping, start, entry, wanted)
+    }
+}
+
+/// The cells of `entry` where they lie, or else a copy.
+fn shared(
+    mapping: &Mapping,
+    start: u64,
+    entry: &Entry,
+    wanted: ScalarType,
+) -> Result<Cells<'static>, DataError> {
+    if entry.scalar_type() == Some(wanted)
+        && let Some(column) = mapping.column(start, wanted, shape::count(entry.sizes()))
+    {
+        return Ok(Cells::Shared(column));
+    }
+    copied(Cursor::new(mapping.bytes()), start, entry, wanted)
+}
+
+fn copied(
+    mut source: impl Read + Seek,
+    start: u64,
+    entry: &Entry,
+    wanted: ScalarType,
+) -> Result<Cells<'static>, DataError> {
+    let count = shape::count(entry.sizes());
+    source.seek(SeekFrom::Start(start))?;
+    Ok(match entry.scalar_type() {
+        Some(stored) if stored != wanted => converted(&mut source, stored, wanted, count)?,
+        _ => cells(&mut source, wanted, count)?,
+    })
+}
+
 /// The header has shown that the source holds this many.
-fn cells(source: &mut dyn Source, scalar: ScalarType, count: usize) -> io::Result<Cells<'static>> {
+fn cells(source: &mut dyn Read, scalar: ScalarType, count: usize) -> io::Result<Cells<'static>> {
     let mut bytes = Buffer::zeroed(count * scalar.size())?;
     source.read_exact(&mut bytes)?;
     scalar.swap_if_big_endian(&mut bytes);
@@ -78,7 +129,7 @@ macro_rules! with_float {
 }
 
 fn converted(
-    source: &mut dyn Source,
+    source: &mut dyn Read,
     stored: ScalarType,
     wanted: ScalarType,
     count: usize,
