@@ -24,6 +24,7 @@ use std::sync::Arc;
 /// | shared, of `bool` | one pass to check it, and a copy if a byte is neither 0 nor 1 |
 /// | the tags of an enum | one pass to check them |
 /// | owned, or a `Vec`, an array or a scalar | a copy |
+/// | in a `Value` that holds a saved enum's tag under the empty name | a copy |
 /// | [converted](Options::convert_floats) | a copy |
 /// | at an offset that is no multiple of its scalar's size | a copy |
 /// | of scalars wider than a byte, on a big-endian host | a copy |

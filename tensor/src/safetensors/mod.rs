@@ -87,6 +87,7 @@ mod mapping;
 mod options;
 mod read;
 mod shard;
+mod values;
 mod write;
 
 use crate::data::{Data, DataError, Entry, FromData};

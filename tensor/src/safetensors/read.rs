@@ -2,6 +2,7 @@
 
 use super::checkpoint::{Checkpoint, Place, Source};
 use super::mapping::{Mapping, Unchanging};
+use super::values;
 use crate::data::named::{self, Rules};
 use crate::data::{Cells, DataError, Entry, Node, not_of_its_type};
 use crate::element::Type;
@@ -33,13 +34,17 @@ pub(super) fn node(
         mappings: checkpoint.shards.iter().map(|_| None).collect(),
         last: None,
     };
-    named::unflatten(ty, &checkpoint.entries, rules, &mut |position, wanted| {
+    let mut node = named::unflatten(ty, &checkpoint.entries, rules, &mut |position, wanted| {
         let source = &checkpoint.shards[checkpoint.places[position].shard].source;
         reader.read(position, wanted).map_err(|error| match source {
             Source::Closed(file) => error.in_file(&file.path),
             _ => error,
         })
-    })
+    })?;
+    if promise.is_some() {
+        values::keep_shared(&mut node)?;
+    }
+    Ok(node)
 }
 
 /// Opens or maps each shard when it is needed.
