@@ -72,6 +72,18 @@ impl Options {
     /// # Safety
     ///
     /// As for [`load_mapped`]: nothing writes to or shortens a file while it is mapped.
+    ///
+    /// ```
+    /// use tensor::safetensors::{self, Options};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("model.safetensors");
+    /// safetensors::save(&path, &[1.5f32, 2.0])?;
+    /// // SAFETY: nothing writes to the file during the call, and the result is a copy.
+    /// let wide: Vec<f64> = unsafe { Options::new().convert_floats(true).load_mapped(&path) }?;
+    /// assert_eq!(wide, [1.5, 2.0]);
+    /// # Ok::<(), tensor::DataError>(())
+    /// ```
     pub unsafe fn load_mapped<T: FromData>(&self, path: impl AsRef<Path>) -> Result<T, DataError> {
         let promise = cfg!(any(unix, windows)).then_some(Unchanging(()));
         self.load_with(path.as_ref(), promise)
