@@ -1,8 +1,9 @@
 //! What the macros' output calls. None of it is part of the public API.
 
+pub use crate::data::{FromOptional, Optional, cell_in_memory, stored_cell};
 pub use crate::data::{Node, has_arrays, not_of_its_type, within};
 pub use crate::data::{element_from_node, element_to_node, element_type_as_data};
-pub use crate::element::{Field, Variant, filler};
+pub use crate::element::{Coded, Field, Tag, Variant, filler};
 pub use crate::ops::tags;
 pub use crate::shape::rule::Rule;
 pub use crate::tensor::fields::{cast, pair, unpair};
@@ -39,11 +40,21 @@ impl<T: crate::Data> IfAccepted<T> {
     }
 }
 
+impl<T: Optional> IfAccepted<T> {
+    pub fn read_optional<Field: FromOptional>(node: Node<'_>) -> Result<Field, crate::DataError> {
+        Field::from_node(node)
+    }
+}
+
 /// These never run, since a compile error comes with them.
 pub trait AlreadyRefused {
     fn an_element_must_be_copy<Whole>() {}
 
     fn read<Field>(_: Node<'_>) -> Result<Field, crate::DataError> {
+        unreachable!()
+    }
+
+    fn read_optional<Field>(_: Node<'_>) -> Result<Field, crate::DataError> {
         unreachable!()
     }
 }

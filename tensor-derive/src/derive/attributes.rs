@@ -3,7 +3,8 @@
 use super::Errors;
 use heck::{ToKebabCase, ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use quote::ToTokens;
-use syn::{Attribute, LitStr, Path, Result, meta::ParseNestedMeta};
+use syn::{Attribute, ExprPath, Ident, LitStr, Meta, Path, Result, Token};
+use syn::{meta::ParseNestedMeta, punctuated::Punctuated};
 
 /// Turns a Rust name into an outside one.
 pub type Case = fn(&str) -> String;
@@ -18,50 +19,113 @@ const CASES: [(&str, Case); 7] = [
     ("UPPERCASE", str::to_uppercase),
 ];
 
-/// The attributes of a struct or enum.
+/// The attributes of a struct or enum. A word is kept as its path, for errors to point at.
 #[derive(Default)]
 pub struct Options {
     pub rename_all: Option<Case>,
     pub crate_path: Option<Path>,
-    /// The word itself, for errors to point at.
+    pub default: Option<Fallback>,
+    pub discriminants: Option<Path>,
     pub write_only: Option<Path>,
     pub no_python: Option<()>,
+}
+
+/// The attributes of a field or variant.
+#[derive(Default)]
+pub struct MemberOptions {
+    pub rename: Option<LitStr>,
+    pub aliases: Vec<LitStr>,
+    pub default: Option<Fallback>,
+    pub optional: Option<Path>,
+    pub skip: Option<Path>,
+}
+
+/// `default`, or `default = "function"`.
+pub struct Fallback {
+    pub word: Path,
+    pub function: Option<ExprPath>,
 }
 
 impl Options {
     pub fn parse(attributes: &[Attribute], errors: &mut Errors) -> Self {
         let mut options = Self::default();
-        for_each_key(attributes, errors, |meta| {
-            if meta.path.is_ident("rename_all") {
-                set_once(&mut options.rename_all, case(&string(&meta)?)?, &meta)
-            } else if meta.path.is_ident("crate") {
-                set_once(&mut options.crate_path, string(&meta)?.parse()?, &meta)
-            } else if meta.path.is_ident("write_only") {
-                set_once(&mut options.write_only, meta.path.clone(), &meta)
-            } else if meta.path.is_ident("no_python") {
-                set_once(&mut options.no_python, (), &meta)
-            } else {
-                Err(unknown(
-                    &meta,
-                    "a type takes `rename_all`, `crate`, `write_only` and `no_python`",
-                ))
-            }
+        for_each_key(attributes, errors, |meta| match &*key(&meta) {
+            "rename_all" => set_once(&mut options.rename_all, case(&string(&meta)?)?, &meta),
+            "crate" => set_once(&mut options.crate_path, string(&meta)?.parse()?, &meta),
+            "default" => set_once(&mut options.default, fallback(&meta)?, &meta),
+            "discriminants" => set_once(&mut options.discriminants, meta.path.clone(), &meta),
+            "write_only" => set_once(&mut options.write_only, meta.path.clone(), &meta),
+            "no_python" => set_once(&mut options.no_python, (), &meta),
+            _ => Err(unknown(
+                &meta,
+                "a type takes `rename_all`, `default`, `discriminants`, `crate`, `write_only` and \
+                 `no_python`",
+            )),
         });
         options
     }
 }
 
-/// The one attribute of a field or variant.
-pub fn rename(attributes: &[Attribute], errors: &mut Errors) -> Option<LitStr> {
-    let mut name = None;
-    for_each_key(attributes, errors, |meta| {
-        if meta.path.is_ident("rename") {
-            set_once(&mut name, string(&meta)?, &meta)
-        } else {
-            Err(unknown(&meta, "a field or variant takes only `rename`"))
-        }
-    });
-    name
+impl MemberOptions {
+    pub fn of_field(attributes: &[Attribute], errors: &mut Errors) -> Self {
+        let mut options = Self::default();
+        for_each_key(attributes, errors, |meta| match &*key(&meta) {
+            "rename" => set_once(&mut options.rename, string(&meta)?, &meta),
+            "alias" => alias(&meta).map(|alias| options.aliases.push(alias)),
+            "default" => set_once(&mut options.default, fallback(&meta)?, &meta),
+            "optional" => set_once(&mut options.optional, meta.path.clone(), &meta),
+            "skip" => set_once(&mut options.skip, meta.path.clone(), &meta),
+            _ => Err(unknown(
+                &meta,
+                "a field takes `rename`, `alias`, `default`, `optional` and `skip`",
+            )),
+        });
+        options
+    }
+
+    pub fn of_variant(attributes: &[Attribute], errors: &mut Errors) -> Self {
+        let mut options = Self::default();
+        let no_skip =
+            "a variant cannot be skipped, since any value may be saved; skip its fields instead";
+        for_each_key(attributes, errors, |meta| match &*key(&meta) {
+            "rename" => set_once(&mut options.rename, string(&meta)?, &meta),
+            "alias" => alias(&meta).map(|alias| options.aliases.push(alias)),
+            "skip" => Err(meta.error(no_skip)),
+            _ => Err(unknown(&meta, "a variant takes `rename` and `alias`")),
+        });
+        options
+    }
+}
+
+/// The integer type in `#[repr(..)]`, of any width.
+pub fn integer_repr(attributes: &[Attribute]) -> Option<Ident> {
+    let reprs = attributes.iter().filter(|a| a.path().is_ident("repr"));
+    let parser = Punctuated::<Meta, Token![,]>::parse_terminated;
+    (reprs.filter_map(|repr| repr.parse_args_with(parser).ok()))
+        .flatten()
+        .filter_map(|hint| hint.path().get_ident().cloned())
+        .find(|hint| hint.to_string().starts_with(['i', 'u']))
+}
+
+fn key(meta: &ParseNestedMeta) -> String {
+    meta.path.to_token_stream().to_string()
+}
+
+fn alias(meta: &ParseNestedMeta) -> Result<LitStr> {
+    let alias = string(meta)?;
+    if alias.value().is_empty() {
+        let message = "an alias cannot be empty; give the name that files have";
+        return Err(syn::Error::new_spanned(alias, message));
+    }
+    Ok(alias)
+}
+
+fn fallback(meta: &ParseNestedMeta) -> Result<Fallback> {
+    let function = (meta.input.peek(Token![=])).then(|| string(meta)?.parse());
+    Ok(Fallback {
+        word: meta.path.clone(),
+        function: function.transpose()?,
+    })
 }
 
 fn for_each_key(
@@ -80,7 +144,7 @@ fn for_each_key(
 
 fn string(meta: &ParseNestedMeta) -> Result<LitStr> {
     meta.value().and_then(|value| value.parse()).map_err(|_| {
-        let key = meta.path.to_token_stream();
+        let key = key(meta);
         meta.error(format!("`{key}` takes a string: `{key} = \"..\"`"))
     })
 }
@@ -95,7 +159,7 @@ fn case(name: &LitStr) -> Result<Case> {
 
 fn set_once<T>(option: &mut Option<T>, value: T, meta: &ParseNestedMeta) -> Result<()> {
     if option.is_some() {
-        let key = meta.path.to_token_stream();
+        let key = key(meta);
         return Err(meta.error(format!("`{key}` is given twice; remove one")));
     }
     *option = Some(value);
@@ -103,6 +167,6 @@ fn set_once<T>(option: &mut Option<T>, value: T, meta: &ParseNestedMeta) -> Resu
 }
 
 fn unknown(meta: &ParseNestedMeta, known: &str) -> syn::Error {
-    let key = meta.path.to_token_stream();
+    let key = key(meta);
     meta.error(format!("unknown attribute `{key}`; {known}"))
 }

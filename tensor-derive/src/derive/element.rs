@@ -1,10 +1,11 @@
 //! Generates `Element`, by converting to a tree of pairs that is an element already.
 
 use super::{
+    Derive, defaults,
     description::describe,
     fields,
     generics::{self, implement, require},
-    model::{Body, Fields, Input, Variant},
+    model::{Body, Fields, Input, Role, Variant},
     pairs, variants,
 };
 use proc_macro2::{Literal, TokenStream};
@@ -29,12 +30,16 @@ pub fn expand(input: &Input) -> TokenStream {
         Body::Enum(variants) => convert_enum(variants, &root),
     };
     let generics = impl_generics(input, &tree);
-    let description = describe(input, &|field| {
-        let ty = field.ty;
-        quote!(<#ty as #root::Element>::element_type())
-    });
+    let description = describe(Derive::Element, input);
+    let skips = (input.column_fields().iter()).any(|field| field.role == Role::Skipped);
+    let may_be_converted = match skips || input.code_type().is_some() {
+        true => quote!(true),
+        false => quote!(<#tree as #root::Element>::__MAY_BE_CONVERTED),
+    };
     let items = quote! {
         type Leaves = __Leaves;
+
+        const __MAY_BE_CONVERTED: ::core::primitive::bool = #may_be_converted;
 
         fn element_type() -> #root::Type {
             #description
@@ -53,7 +58,7 @@ pub fn expand(input: &Input) -> TokenStream {
     let element = implement(input, &generics, quote!(#root::Element), items);
     let data = as_data(input, &generics);
     let parts = match &input.body {
-        Body::Struct(list) if list.list.is_empty() => TokenStream::new(),
+        Body::Struct(list) if list.columns().is_empty() => TokenStream::new(),
         Body::Struct(list) => fields::expand(input, list, &generics),
         Body::Enum(list) => variants::expand(input, list, &generics),
     };
@@ -70,7 +75,7 @@ fn checks(input: &Input, tree: &TokenStream) -> TokenStream {
     );
     // The definition of `XFields` checks the fields of a struct.
     let is_enum = matches!(input.body, Body::Enum(_));
-    let types = input.all_fields().into_iter().map(|field| field.ty);
+    let types = input.column_fields().into_iter().map(|field| field.ty);
     let types = types.filter(|ty| is_enum && !generics::is_generic(input, ty));
     quote! {
         const _: fn() = || {
@@ -87,9 +92,10 @@ fn impl_generics(input: &Input, tree: &TokenStream) -> Generics {
     let root = input.root();
     let mut generics = input.generics.clone();
     // The binders stop rustc from checking these bounds in each impl. `checks` does it once.
-    for ty in input.all_fields().into_iter().map(|field| field.ty) {
+    for ty in input.column_fields().into_iter().map(|field| field.ty) {
         require(&mut generics, parse_quote!(for<'__any> #ty: #root::Element));
     }
+    defaults::require_for(input, &input.column_fields(), &mut generics);
     require(&mut generics, generics::element_supertraits());
     generics.params.push(parse_quote!(__Leaves: #root::Leaves));
     require(
@@ -113,7 +119,7 @@ fn convert_struct(fields: &Fields) -> Conversion {
 
 /// An enum is its tag, then the payload of each variant that has one.
 fn convert_enum(variants: &[Variant], root: &TokenStream) -> Conversion {
-    let with_payload = || variants.iter().filter(|v| !v.fields.list.is_empty());
+    let with_payload = || variants.iter().filter(|v| !v.fields.columns().is_empty());
     let payloads = |present: &Variant, absent: TokenStream| {
         pairs::nest(
             with_payload().map(|variant| match variant.ident == present.ident {

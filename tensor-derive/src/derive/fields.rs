@@ -2,7 +2,7 @@
 
 use super::{
     generics::{bounded, implement, remove_defaults},
-    model::{Field, Fields, Input, Style},
+    model::{Field, Fields, Input, Role},
     pairs,
 };
 use proc_macro2::{Span, TokenStream, TokenTree};
@@ -26,8 +26,8 @@ pub fn expand(input: &Input, fields: &Fields, impl_generics: &Generics) -> Token
     let params = quote!(<__S: #root::Shape, __B: #root::Storage, __L: #root::Layout>);
     let tensor = quote!(#root::Tensor<Self, __S, __B, __L>);
     let (tree, value) = (pairs::of_types(fields), fields.with_bindings(&ident));
-    let split = split(&fields.list, &root);
-    let joined = join(&fields.list, &root);
+    let split = split(&fields.columns(), &root);
+    let joined = join(&fields.columns(), &root);
 
     let items = quote! {
         type Fields #params = #ident<#(#arguments,)* __S, __B, __L>;
@@ -51,7 +51,7 @@ pub fn expand(input: &Input, fields: &Fields, impl_generics: &Generics) -> Token
 
 fn define(input: &Input, fields: &Fields, ident: &Ident) -> TokenStream {
     let root = input.root();
-    let mut generics = bounded(input, &quote!(#root::Element));
+    let mut generics = bounded(input, &fields.columns(), |_| quote!(#root::Element));
     remove_defaults(&mut generics);
     generics.params.extend::<[GenericParam; 3]>([
         parse_quote!(__S: #root::Shape),
@@ -68,13 +68,16 @@ fn define(input: &Input, fields: &Fields, ident: &Ident) -> TokenStream {
             ..
         } = field;
         let doc = format!("The `{}` of every cell.", quote!(#member));
-        let name = (fields.style == Style::Named).then(|| generated(quote!(#member:)));
+        let name = fields.are_named().then(|| generated(quote!(#member:)));
+        if field.role == Role::Marker {
+            return quote!(#[doc = "A marker, which has no column."] #visibility #name #ty);
+        }
         let tensor = located_at(ty, quote!(#root::Tensor<#ty, __S, __B, __L>));
         quote!(#[doc = #doc] #visibility #name #tensor)
     });
-    let body = match fields.style {
-        Style::Named => quote!(#where_clause { #(#list),* }),
-        _ => quote!((#(#list),*) #where_clause;),
+    let body = match fields.are_named() {
+        true => quote!(#where_clause { #(#list),* }),
+        false => quote!((#(#list),*) #where_clause;),
     };
 
     let doc = format!("A tensor of [`{}`], as one tensor per field.", input.ident);
@@ -111,7 +114,7 @@ fn located_at(ty: &Type, tokens: TokenStream) -> TokenStream {
 }
 
 /// Statements that take the tensor of pairs in `__rest` apart into the fields' bindings.
-fn split(fields: &[Field], root: &TokenStream) -> TokenStream {
+fn split(fields: &[&Field], root: &TokenStream) -> TokenStream {
     if let [Field { binding, .. }] = fields {
         return quote!(let #binding = __rest;);
     }
@@ -129,7 +132,7 @@ fn split(fields: &[Field], root: &TokenStream) -> TokenStream {
 }
 
 /// An expression that joins the fields' bindings into a tensor of pairs.
-fn join(fields: &[Field], root: &TokenStream) -> TokenStream {
+fn join(fields: &[&Field], root: &TokenStream) -> TokenStream {
     if let [Field { binding, .. }] = fields {
         return quote!(#binding);
     }
@@ -139,7 +142,7 @@ fn join(fields: &[Field], root: &TokenStream) -> TokenStream {
 }
 
 /// Left to itself, rustc would infer each pair to be the one in the impl's where-clause.
-fn half_types(fields: &[Field]) -> TokenStream {
+fn half_types(fields: &[&Field]) -> TokenStream {
     let (left, right) = pairs::halves(fields);
     let [left, right] = [left, right].map(|half| pairs::nest(half.iter().map(|field| field.ty)));
     quote!(#left, #right)

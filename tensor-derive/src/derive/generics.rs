@@ -1,19 +1,22 @@
 //! The parameters and bounds of generated items.
 
-use super::model::Input;
+use super::model::{Field, Input};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{GenericParam, Generics, Ident, Type, WherePredicate, parse_quote};
 
-/// The user's generics, with `bound` on the type of each field that mentions a parameter.
+/// The user's generics, with `bound` on the type of each of `fields` that mentions a parameter.
 ///
 /// Bounding the parameters would be wrong: in `Tensor<T, Shape![(B)]>` neither is `Data`.
-pub fn bounded(input: &Input, bound: &TokenStream) -> Generics {
+pub fn bounded(
+    input: &Input,
+    fields: &[&Field],
+    bound: impl Fn(&Field) -> TokenStream,
+) -> Generics {
     let mut generics = input.generics.clone();
-    for ty in input.all_fields().into_iter().map(|field| field.ty) {
-        if is_generic(input, ty) {
-            require(&mut generics, parse_quote!(#ty: #bound));
-        }
+    for field in fields.iter().filter(|field| is_generic(input, field.ty)) {
+        let (ty, bound) = (field.ty, bound(field));
+        require(&mut generics, parse_quote!(#ty: #bound));
     }
     generics
 }
@@ -27,7 +30,7 @@ pub fn is_generic(input: &Input, ty: &Type) -> bool {
 }
 
 /// Looks at tokens, since a parameter may stand inside a macro such as `Shape![N]`.
-fn mentions(tokens: TokenStream, params: &[&Ident]) -> bool {
+pub fn mentions(tokens: TokenStream, params: &[&Ident]) -> bool {
     tokens.into_iter().any(|token| match token {
         TokenTree::Ident(ident) => params.contains(&&ident),
         TokenTree::Group(group) => mentions(group.stream(), params),

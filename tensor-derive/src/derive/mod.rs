@@ -1,7 +1,9 @@
 //! `#[derive(Element)]` and `#[derive(Data)]`: parse into a model, validate, generate.
 
 mod attributes;
+mod codes;
 mod data;
+mod defaults;
 mod description;
 mod element;
 mod fallback;
@@ -10,6 +12,7 @@ mod generics;
 mod model;
 mod pairs;
 mod python;
+mod receiver;
 mod validate;
 mod variants;
 
@@ -28,6 +31,7 @@ pub enum Derive {
 
 pub fn expand(derive: Derive, item: &DeriveInput) -> TokenStream {
     let mut errors = Errors::default();
+    let item = &receiver::spelled_out(item);
     let input = Input::parse(item, &mut errors);
     validate::names(&input, &mut errors);
     validate::options(derive, &input, &mut errors);

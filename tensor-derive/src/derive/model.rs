@@ -2,7 +2,7 @@
 
 use super::{
     Errors,
-    attributes::{self, Case, Options},
+    attributes::{self, Case, MemberOptions, Options},
 };
 use heck::ToSnakeCase;
 use proc_macro2::{Span, TokenStream};
@@ -14,6 +14,8 @@ pub struct Input<'a> {
     pub visibility: &'a Visibility,
     pub generics: &'a Generics,
     pub non_exhaustive: bool,
+    /// The integer type in its `repr`.
+    pub repr: Option<Ident>,
     pub options: Options,
     pub body: Body<'a>,
 }
@@ -27,10 +29,12 @@ pub struct Variant<'a> {
     pub ident: &'a Ident,
     /// The name outside Rust, placed at the token that it comes from.
     pub name: LitStr,
+    pub aliases: Vec<LitStr>,
     pub fields: Fields<'a>,
 }
 
 pub struct Fields<'a> {
+    /// The style of the fields that are stored.
     pub style: Style,
     pub list: Vec<Field<'a>>,
 }
@@ -52,6 +56,20 @@ pub struct Field<'a> {
     pub binding: Ident,
     pub visibility: &'a Visibility,
     pub ty: &'a Type,
+    pub options: MemberOptions,
+    pub role: Role,
+}
+
+/// What files hold of a field.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Stored,
+    /// The payload of an `Option`, or nothing.
+    Optional,
+    /// Nothing, though an element has columns for it.
+    Skipped,
+    /// Nothing, and it has no columns: a `PhantomData`.
+    Marker,
 }
 
 impl<'a> Input<'a> {
@@ -72,6 +90,7 @@ impl<'a> Input<'a> {
             visibility: &item.vis,
             generics: &item.generics,
             non_exhaustive: (item.attrs.iter()).any(|a| a.path().is_ident("non_exhaustive")),
+            repr: attributes::integer_repr(&item.attrs),
             options,
             body,
         }
@@ -83,22 +102,46 @@ impl<'a> Input<'a> {
         path.map_or_else(|| quote!(::tensor), ToTokens::to_token_stream)
     }
 
-    /// The fields of the struct, or of every variant.
-    pub fn all_fields(&self) -> Vec<&Field<'a>> {
+    /// The fields of the struct, or those of each variant.
+    pub fn records(&self) -> Vec<&Fields<'a>> {
         match &self.body {
-            Body::Struct(fields) => fields.list.iter().collect(),
-            Body::Enum(variants) => variants.iter().flat_map(|v| &v.fields.list).collect(),
+            Body::Struct(fields) => vec![fields],
+            Body::Enum(variants) => variants.iter().map(|variant| &variant.fields).collect(),
         }
+    }
+
+    /// The fields that files hold, in the struct or in any variant.
+    pub fn stored_fields(&self) -> Vec<&Field<'a>> {
+        self.records()
+            .into_iter()
+            .flat_map(Fields::stored)
+            .collect()
+    }
+
+    /// The fields that an element has columns for, in the struct or in any variant.
+    pub fn column_fields(&self) -> Vec<&Field<'a>> {
+        self.records()
+            .into_iter()
+            .flat_map(Fields::columns)
+            .collect()
+    }
+
+    /// The integer type that the enum is stored as, if it has `#[tensor(discriminants)]`.
+    pub fn code_type(&self) -> Option<&Ident> {
+        self.options.discriminants.as_ref().and(self.repr.as_ref())
     }
 }
 
 impl<'a> Variant<'a> {
     fn parse(variant: &'a syn::Variant, case: Option<Case>, errors: &mut Errors) -> Self {
         let case = case.unwrap_or(str::to_snake_case);
-        let rename = attributes::rename(&variant.attrs, errors);
+        let MemberOptions {
+            rename, aliases, ..
+        } = MemberOptions::of_variant(&variant.attrs, errors);
         Self {
             ident: &variant.ident,
             name: rename.unwrap_or_else(|| outside_name(&variant.ident, case)),
+            aliases,
             fields: Fields::parse(&variant.fields, None, errors),
         }
     }
@@ -112,43 +155,79 @@ impl<'a> Variant<'a> {
 
 impl<'a> Fields<'a> {
     fn parse(fields: &'a syn::Fields, case: Option<Case>, errors: &mut Errors) -> Self {
-        let style = match fields {
-            syn::Fields::Named(_) if !fields.is_empty() => Style::Named,
-            _ if fields.len() == 1 => Style::Newtype,
+        let case = case.unwrap_or(str::to_owned);
+        let (mut list, mut stored) = (Vec::new(), 0);
+        for (index, field) in fields.iter().enumerate() {
+            let field = Field::parse(index, stored, field, case, errors);
+            stored += usize::from(field.is_stored());
+            list.push(field);
+        }
+        let style = match (fields, stored) {
+            (syn::Fields::Named(_), 1..) => Style::Named,
+            (_, 1) => Style::Newtype,
             _ => Style::Tuple,
         };
-        let case = case.unwrap_or(str::to_owned);
-        let parse = |(index, field)| Field::parse(index, field, case, errors);
-        let list = fields.iter().enumerate().map(parse).collect();
         Self { style, list }
+    }
+
+    /// The fields that files hold.
+    pub fn stored(&self) -> Vec<&Field<'a>> {
+        self.list.iter().filter(|field| field.is_stored()).collect()
+    }
+
+    /// The fields that an element has columns for.
+    pub fn columns(&self) -> Vec<&Field<'a>> {
+        let has_columns = |field: &&Field| field.role != Role::Marker;
+        self.list.iter().filter(has_columns).collect()
+    }
+
+    /// Whether Rust knows the fields by their names.
+    pub fn are_named(&self) -> bool {
+        (self.list.iter()).any(|field| matches!(field.member, Member::Named(_)))
     }
 
     /// `path { a: binding, .. }`. Braces suit every style: `Pair { 0: a, 1: b }`, `Unit {}`.
     pub fn with_bindings(&self, path: impl ToTokens) -> TokenStream {
         let members = self.list.iter().map(|field| &field.member);
-        let bindings = self.list.iter().map(|field| &field.binding);
+        let bindings = self.list.iter().map(|field| match field.role {
+            Role::Marker => quote!(::core::marker::PhantomData),
+            _ => field.binding.to_token_stream(),
+        });
         quote!(#path { #(#members: #bindings),* })
     }
 }
 
 impl<'a> Field<'a> {
-    fn parse(index: usize, field: &'a syn::Field, case: Case, errors: &mut Errors) -> Self {
-        let rename = attributes::rename(&field.attrs, errors);
+    /// `index` counts all the fields before it, and `number` those that are stored.
+    fn parse(
+        index: usize,
+        number: usize,
+        field: &'a syn::Field,
+        case: Case,
+        errors: &mut Errors,
+    ) -> Self {
+        let options = MemberOptions::of_field(&field.attrs, errors);
         let (member, name) = match &field.ident {
             Some(ident) => {
-                let name = rename.unwrap_or_else(|| outside_name(ident, case));
+                let name = (options.rename.clone()).unwrap_or_else(|| outside_name(ident, case));
                 (Member::from(ident.clone()), name)
             }
             None => {
-                if let Some(rename) = rename {
+                for name in options.rename.iter().chain(&options.aliases) {
                     errors.at(
-                        rename,
+                        name,
                         "a tuple's fields are numbered; use named fields instead",
                     );
                 }
-                let name = LitStr::new(&index.to_string(), Span::call_site());
+                let name = LitStr::new(&number.to_string(), Span::call_site());
                 (Member::from(index), name)
             }
+        };
+        let role = match (&options.optional, &options.skip) {
+            (Some(_), _) => Role::Optional,
+            _ if is_marker(&field.ty) => Role::Marker,
+            (_, Some(_)) => Role::Skipped,
+            _ => Role::Stored,
         };
         Self {
             member,
@@ -156,7 +235,24 @@ impl<'a> Field<'a> {
             binding: format_ident!("__field{index}"),
             visibility: &field.vis,
             ty: &field.ty,
+            options,
+            role,
         }
+    }
+
+    fn is_stored(&self) -> bool {
+        matches!(self.role, Role::Stored | Role::Optional)
+    }
+}
+
+/// A macro sees only how a type is spelled, so this misses an alias of `PhantomData`.
+fn is_marker(ty: &Type) -> bool {
+    match ty {
+        Type::Group(group) => is_marker(&group.elem),
+        Type::Paren(paren) => is_marker(&paren.elem),
+        Type::Path(ty) => (ty.path.segments.last())
+            .is_some_and(|last| last.ident == "PhantomData" && !last.arguments.is_none()),
+        _ => false,
     }
 }
 

@@ -26,7 +26,7 @@ pub fn halves<T>(items: &[T]) -> (&[T], &[T]) {
 }
 
 pub fn of_types(fields: &Fields) -> TokenStream {
-    nest(fields.list.iter().map(|field| field.ty))
+    nest(fields.columns().iter().map(|field| field.ty))
 }
 
 /// The types in each variant that has any.
@@ -34,11 +34,11 @@ pub fn of_payloads(variants: &[Variant]) -> TokenStream {
     let payloads = variants.iter().map(|variant| &variant.fields);
     nest(
         payloads
-            .filter(|fields| !fields.list.is_empty())
+            .filter(|fields| !fields.columns().is_empty())
             .map(of_types),
     )
 }
 
 pub fn of_bindings(fields: &Fields) -> TokenStream {
-    nest(fields.list.iter().map(|field| &field.binding))
+    nest(fields.columns().iter().map(|field| &field.binding))
 }

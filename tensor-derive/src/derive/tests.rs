@@ -27,7 +27,15 @@ fn each_misuse_is_one_error() {
         (Data, r#"struct S { a: u8, #[tensor(rename = "a")] b: u8 }"#, "the name `a`"),
         (Data, r#"struct S { #[tensor(rename = "")] a: u8 }"#, "empty name"),
         (Data, r#"struct S(#[tensor(rename = "a")] u8);"#, "use named fields"),
-        (Data, "struct S { #[tensor(skip)] a: u8 }", "unknown attribute `skip`"),
+        (Data, "struct S { #[tensor(flatten)] a: u8 }", "unknown attribute `flatten`"),
+        (Data, "enum E { #[tensor(default)] A }", "a variant takes"),
+        (Data, r#"struct S(#[tensor(alias = "a")] u8, u8);"#, "use named fields"),
+        (Data, r#"enum E { #[tensor(alias = "c")] A, #[tensor(alias = "c")] B }"#, "variant `A`"),
+        (Data, "#[tensor(default)] struct S(u8);", "only field"),
+        (Data, "struct S(#[tensor(optional)] Option<u8>, #[tensor(skip)] u8);", "only field"),
+        (Data, "#[tensor(discriminants)] #[repr(C)] enum E { A }", "type of the integers"),
+        (Data, "#[tensor(discriminants)] #[repr(i128)] enum E { A }", "no `i128`"),
+        (Data, "struct Chain<T>(T, Vec::<Self>);", "recursive"),
         (Data, "struct S { #[tensor(rename = a)] a: u8 }", "takes a string"),
         (Data, r#"#[tensor(rename = "T")] struct S;"#, "a type takes `rename_all`"),
         (Data, r#"#[tensor(rename_all = "Title")] struct S;"#, "\"camelCase\""),
@@ -56,6 +64,9 @@ fn a_tag_fits_one_byte() {
     };
     assert!(errors(Element, &source(256)).is_empty());
     assert!(errors(Element, &source(257))[0].contains("at most 256 variants"));
+    let coded = |count| format!("#[tensor(discriminants)] #[repr(u16)] {}", source(count));
+    assert!(errors(Data, &coded(256)).is_empty());
+    assert!(errors(Data, &coded(257))[0].contains("at most 256 variants"));
 }
 
 #[test]

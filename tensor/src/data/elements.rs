@@ -1,6 +1,6 @@
 //! Elements as data: each is a tensor of rank 0.
 
-use super::{Data, DataError, FromData, Node, tensors};
+use super::{Data, DataError, FromData, Node, stored, tensors};
 use crate::element::{Element, Type};
 use crate::tensor::Tensor;
 use half::{bf16, f16};
@@ -49,7 +49,7 @@ macro_rules! __element_from_data {
 
 /// The type of an element that stands alone.
 pub fn element_type_as_data<T: Element>() -> Type {
-    Type::tensor(Vec::new(), T::element_type())
+    Type::tensor(Vec::new(), stored::type_of::<T>())
 }
 
 /// The node of an element that stands alone.

@@ -1,7 +1,8 @@
 //! Slices, vectors, arrays and strings as data. Elements become columns, and other items a list.
 
-use super::{Cells, Content, Data, DataError, FromData, Node, not_of_its_type, tensors, within};
-use crate::element::{Axis, Element, Type};
+use super::{Cells, Content, Data, DataError, FromData, Node, not_of_its_type, within};
+use super::{stored, tensors};
+use crate::element::{Axis, Type};
 use crate::shape::Dyn;
 use crate::storage::memory;
 use crate::tensor::Tensor;
@@ -12,7 +13,7 @@ pub(crate) const MAX_EMPTY_ITEMS: usize = 1 << 16;
 
 fn list_type<T: Data>(axis: Axis) -> Type {
     if T::IS_ELEMENT {
-        Type::tensor(vec![axis], T::Cell::element_type())
+        Type::tensor(vec![axis], stored::type_of::<T::Cell>())
     } else {
         Type::list(axis, T::data_type())
     }

@@ -16,10 +16,12 @@ mod lengths;
 mod lists;
 pub(crate) mod named;
 mod node;
+mod optional;
 mod output;
 mod rows;
 #[cfg(feature = "npy")]
 mod single;
+mod stored;
 mod tensors;
 mod value;
 
@@ -37,9 +39,11 @@ pub(crate) use lengths::Lengths;
 pub(crate) use lists::MAX_EMPTY_ITEMS;
 pub(crate) use node::Content;
 pub use node::{Node, not_of_its_type};
+pub use optional::{FromOptional, Optional};
 pub(crate) use output::to_vec;
 #[cfg(feature = "npy")]
 pub(crate) use single::as_one_element;
+pub use stored::{cell_in_memory, stored_cell};
 pub use value::{AnyArray, AnyRecord, AnySum, Value};
 
 /// A value that every format can write.

@@ -1,6 +1,6 @@
 //! Tensors as data.
 
-use super::{Cells, Content, Data, DataError, FromData, Node, Sizes, columns};
+use super::{Cells, Content, Data, DataError, FromData, Node, Sizes, columns, stored};
 use crate::element::{Axis, Element, Type};
 use crate::shape::{self, Layout, Name, Shape};
 use crate::storage::{OutOfMemory, Shared, Storage};
@@ -15,31 +15,44 @@ fn axes<S: Shape>() -> Vec<Axis> {
     S::LENGTHS.iter().zip(S::NAMES).map(axis).collect()
 }
 
-pub(super) fn owned_node<T: Element, S: Shape>(tensor: Tensor<T, S>) -> Node<'static> {
+/// The node of a tensor of `T`, given its columns in memory.
+fn node<'a, T: Element>(
+    sizes: Vec<usize>,
+    mut columns: Vec<Cells<'a>>,
+) -> Result<Node<'a>, OutOfMemory> {
+    if T::__MAY_BE_CONVERTED {
+        columns = stored::to_stored(&T::element_type(), &sizes, columns)?;
+    }
+    Ok(Node(Content::Array(sizes, columns)))
+}
+
+fn out_of_memory<'a>(error: OutOfMemory) -> Node<'a> {
+    Node(Content::OutOfMemory(error))
+}
+
+/// A node that takes over the columns which are stored as they are.
+pub(crate) fn try_owned_node<T: Element, S: Shape>(
+    tensor: Tensor<T, S>,
+) -> Result<Node<'static>, OutOfMemory> {
     let sizes = tensor.sizes().as_ref().into();
-    Node(Content::Array(
-        sizes,
-        tensor
-            .into_columns()
-            .into_iter()
-            .map(Cells::Owned)
-            .collect(),
-    ))
+    let columns = tensor.into_columns().into_iter().map(Cells::Owned);
+    node::<T>(sizes, columns.collect())
+}
+
+pub(super) fn owned_node<T: Element, S: Shape>(tensor: Tensor<T, S>) -> Node<'static> {
+    try_owned_node(tensor).unwrap_or_else(out_of_memory)
 }
 
 /// The node of a copy, or the mark of one that could not be made.
 pub(super) fn copied_node<T: Element, S: Shape>(
     copy: Result<Tensor<T, S>, OutOfMemory>,
 ) -> Node<'static> {
-    copy.map_or_else(|error| Node(Content::OutOfMemory(error)), owned_node)
+    copy.map_or_else(out_of_memory, owned_node)
 }
 
 pub(super) fn borrowed_node<T: Element, S: Shape>(view: View<'_, T, S>) -> Node<'_> {
     let columns = view.into_columns().into_iter().map(Cells::Borrowed);
-    Node(Content::Array(
-        view.sizes().as_ref().into(),
-        columns.collect(),
-    ))
+    node::<T>(view.sizes().as_ref().into(), columns.collect()).unwrap_or_else(out_of_memory)
 }
 
 #[diagnostic::do_not_recommend]
@@ -47,7 +60,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Data for Tensor<T, S, B, L> {
     type Cell = ();
 
     fn data_type() -> Type {
-        Type::tensor(axes::<S>(), T::element_type())
+        Type::tensor(axes::<S>(), stored::type_of::<T>())
     }
 
     fn to_node(&self) -> Node<'_> {
@@ -62,11 +75,18 @@ fn from_node<'a, T: Element, S: Shape, B: Storage>(
     node: Node<'a>,
     column: fn(Cells<'a>) -> Result<Column<B>, OutOfMemory>,
 ) -> Result<Tensor<T, S, B>, DataError> {
-    let (sizes, columns) = node.into_array();
+    let (sizes, mut columns) = node.into_array();
     // The lengths are checked already, but empty cells can be too many to count.
     let shape = S::with_sizes(&sizes)
         .filter(|_| shape::checked_count(&sizes).is_some())
         .ok_or_else(|| DataError::unsupported("at most `isize::MAX` cells", Sizes(&sizes)))?;
+    if T::__MAY_BE_CONVERTED {
+        let element = T::element_type();
+        if S::LENGTHS.contains(&None) {
+            stored::check_backed(&element, &sizes, &columns)?;
+        }
+        columns = stored::from_stored(&element, &sizes, columns)?;
+    }
     Tensor::from_columns(
         shape,
         columns.into_iter().map(column).collect::<Result<_, _>>()?,

@@ -7,6 +7,8 @@ use crate::scalar::Scalar;
 impl<T: Scalar> Element for T {
     type Leaves = T;
 
+    const __MAY_BE_CONVERTED: bool = false;
+
     fn element_type() -> Type {
         Type::scalar(T::TYPE)
     }
@@ -25,6 +27,8 @@ impl<T: Scalar> Element for T {
 impl<T: Element, const N: usize> Element for [T; N] {
     type Leaves = [T::Leaves; N];
 
+    const __MAY_BE_CONVERTED: bool = T::__MAY_BE_CONVERTED;
+
     fn element_type() -> Type {
         Type::array(N, T::element_type())
     }
@@ -42,6 +46,8 @@ impl<T: Element, const N: usize> Element for [T; N] {
 
 impl<T: Element> Element for Option<T> {
     type Leaves = (u8, T::Leaves);
+
+    const __MAY_BE_CONVERTED: bool = T::__MAY_BE_CONVERTED;
 
     fn element_type() -> Type {
         Type::option(T::element_type())
@@ -72,6 +78,8 @@ macro_rules! tuples {
     (@one $($T:ident $item:ident)*) => {
         impl<$($T: Element),*> Element for ($($T,)*) {
             type Leaves = pairs!($([$T::Leaves])*);
+
+            const __MAY_BE_CONVERTED: bool = false $(|| $T::__MAY_BE_CONVERTED)*;
 
             fn element_type() -> Type {
                 Type::tuple(vec![$($T::element_type()),*])

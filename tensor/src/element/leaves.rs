@@ -20,6 +20,11 @@ pub struct ColumnType {
     pub(crate) width: usize,
 }
 
+/// Takes scalars of any type.
+pub trait Sink {
+    fn put<T: Scalar>(&mut self, column: usize, scalar: T);
+}
+
 /// The working half of [`Leaves`]. Positions count whole trees, so one stride serves all columns.
 pub trait Tree: Copy + Send + Sync + 'static {
     /// One pointer for each column.
@@ -45,6 +50,9 @@ pub trait Tree: Copy + Send + Sync + 'static {
         width: usize,
         f: &mut impl FnMut(ColumnType, *mut u8, *mut u8),
     );
+
+    /// Gives `sink` each scalar of `tree`. The columns are numbered from `first`.
+    fn pour(tree: &Self, first: usize, sink: &mut impl Sink);
 
     /// Moves the pointers by `at` cells. It wraps, since an empty tensor's may point anywhere.
     fn offset(pointers: Self::Pointers, at: isize) -> Self::Pointers;
@@ -113,6 +121,10 @@ impl<T: Scalar> Tree for T {
         );
     }
 
+    fn pour(scalar: &T, first: usize, sink: &mut impl Sink) {
+        sink.put(first, *scalar);
+    }
+
     #[inline(always)]
     fn offset(pointer: *mut T, at: isize) -> *mut T {
         pointer.wrapping_offset(at)
@@ -158,6 +170,8 @@ impl Tree for () {
     ) {
     }
 
+    fn pour((): &(), _: usize, _: &mut impl Sink) {}
+
     #[inline(always)]
     fn offset((): (), _: isize) {}
 
@@ -199,6 +213,11 @@ impl<A: Tree, B: Tree> Tree for (A, B) {
     ) {
         A::zip(left.0, right.0, width, f);
         B::zip(left.1, right.1, width, f);
+    }
+
+    fn pour((a, b): &Self, first: usize, sink: &mut impl Sink) {
+        A::pour(a, first, sink);
+        B::pour(b, first + A::COLUMNS, sink);
     }
 
     #[inline(always)]
@@ -267,6 +286,10 @@ impl<A: Tree, const N: usize> Tree for [A; N] {
         f: &mut impl FnMut(ColumnType, *mut u8, *mut u8),
     ) {
         A::zip(left, right, width.saturating_mul(N), f);
+    }
+
+    fn pour(items: &Self, first: usize, sink: &mut impl Sink) {
+        items.iter().for_each(|item| A::pour(item, first, sink));
     }
 
     #[inline(always)]

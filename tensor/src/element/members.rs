@@ -1,6 +1,7 @@
 //! The fields of a record and the variants of a sum, with what their attributes say.
 
 use super::{Kind, Type};
+use crate::scalar::{Scalar, ScalarType};
 use std::borrow::Cow;
 
 /// One field of a record.
@@ -11,6 +12,17 @@ pub struct Field {
     /// The other names that it is read under.
     pub(crate) aliases: &'static [&'static str],
     pub(crate) absence: Absence,
+    /// Only an element's own type has such a field. No format sees it.
+    pub(crate) skip: Option<Skip>,
+}
+
+/// Marks a field of an element that has columns in memory, but none in files.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Skip {
+    /// Whether the other fields are numbered without it.
+    pub(crate) in_tuple: bool,
+    /// The bytes of one cell in each column that the default has in memory.
+    pub(crate) columns: fn() -> Vec<Vec<u8>>,
 }
 
 /// What it means that a file has nothing under the name of a field.
@@ -41,6 +53,8 @@ pub struct Variant {
     pub(crate) spread: bool,
     /// The other names that it is read under.
     pub(crate) aliases: &'static [&'static str],
+    /// The integer that is stored in its place, if the enum is stored so. No format sees it.
+    pub(crate) code: Option<(ScalarType, i128)>,
 }
 
 impl Field {
@@ -51,6 +65,7 @@ impl Field {
             ty,
             aliases: &[],
             absence: Absence::Error,
+            skip: None,
         }
     }
 
@@ -77,6 +92,12 @@ impl Field {
         Self { absence, ..self }
     }
 
+    /// `#[tensor(skip)]` under `#[derive(Element)]`.
+    pub fn skip(self, in_tuple: bool, columns: fn() -> Vec<Vec<u8>>) -> Self {
+        let skip = Some(Skip { in_tuple, columns });
+        Self { skip, ..self }
+    }
+
     /// Its own name, then its aliases.
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         [&*self.name]
@@ -92,6 +113,7 @@ impl Variant {
             name: name.into(),
             payload,
             spread: false,
+            code: None,
             aliases: &[],
         }
     }
@@ -114,6 +136,12 @@ impl Variant {
         [&*self.name]
             .into_iter()
             .chain(self.aliases.iter().copied())
+    }
+
+    /// Its value under `#[tensor(discriminants)]`.
+    pub fn code<T: Scalar + Into<i128>>(self, code: T) -> Self {
+        let code = Some((T::TYPE, code.into()));
+        Self { code, ..self }
     }
 
     /// The values that the variant holds.

@@ -4,13 +4,15 @@ mod builtin;
 mod description;
 mod leaves;
 mod members;
+mod tag;
 
 pub use description::Type;
 pub(crate) use description::{Axis, Kind};
 pub use leaves::Leaves;
-pub(crate) use leaves::Tree;
+pub(crate) use leaves::{Sink, Tree};
 pub(crate) use members::Absence;
 pub use members::{Field, Variant};
+pub use tag::{Coded, Tag};
 
 /// One pointer for each column of a tensor of `T`.
 pub(crate) type Pointers<T> = <<T as Element>::Leaves as Tree>::Pointers;
@@ -41,8 +43,13 @@ pub trait Element: Copy + Send + Sync + 'static {
     /// The scalars of one value, as a tree of pairs and arrays.
     type Leaves: Leaves;
 
+    /// False if files surely hold the columns as they are, which saves a look at the description.
+    #[doc(hidden)]
+    const __MAY_BE_CONVERTED: bool = true;
+
     /// The description that file formats work from. Its scalars are those of
-    /// [`Leaves`](Self::Leaves), in the same order.
+    /// [`Leaves`](Self::Leaves), in the same order. So it lists a skipped field, and shows an enum
+    /// that is stored as its discriminants by its variants.
     fn element_type() -> Type;
 
     /// Takes the value apart.

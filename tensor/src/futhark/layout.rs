@@ -3,7 +3,7 @@
 //! A stored value is a run of plain arrays, its leaves. A [`Slot`] is what a type says of one.
 
 use crate::data::{DataError, join, within};
-use crate::element::{Axis, Field, Kind, Type, Variant};
+use crate::element::{Absence, Axis, Field, Kind, Type, Variant};
 use crate::scalar::ScalarType;
 use std::collections::HashMap;
 use std::fmt;
@@ -118,7 +118,8 @@ impl<'t> Layout<'t> {
     /// A record has the leaves of its fields.
     fn record(ty: &'t Type, fields: &'t [Field], lone_tags: bool) -> Result<Self, DataError> {
         let mut parts = Vec::new();
-        for (index, Field { name, ty, .. }) in fields.iter().enumerate() {
+        for (index, field @ Field { name, ty, .. }) in fields.iter().enumerate() {
+            require_presence(field)?;
             parts.push(Part {
                 index,
                 name,
@@ -181,6 +182,26 @@ impl<'t> Layout<'t> {
             Self::of(&variant.payload, lone_tags)
         }
     }
+}
+
+/// Refuses a type with an optional field, as [`Layout::of`] does. This one allows a `Value`.
+pub(super) fn refuse_optional(ty: &Type) -> Result<(), DataError> {
+    if let Kind::Record(fields) = &ty.0 {
+        fields.iter().try_for_each(require_presence)?;
+    }
+    // The item of an array or a list has no name.
+    let names = ty.names().into_iter().chain([""]);
+    (names.zip(ty.parts())).try_for_each(|(name, part)| within(name, || refuse_optional(part)))
+}
+
+fn require_presence(field: &Field) -> Result<(), DataError> {
+    if !matches!(field.absence, Absence::Optional) {
+        return Ok(());
+    }
+    let error = DataError::unsupported("a field that is always present", "an optional one");
+    let why = "Futhark's data has no names to show what is absent; without `#[tensor(optional)]`, \
+               an `Option` is stored with a tag";
+    Err(error.note(why).within(&field.name))
 }
 
 /// Finds slots for a payload, past the first `tags`. A scalar takes the first slot of its type

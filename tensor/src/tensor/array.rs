@@ -4,6 +4,7 @@
 use super::nested::arrays;
 use super::operand::{Sealed, SealedFor};
 use super::{Operand, Tensor, View, ViewMut, make::advance};
+use crate::element::{Element, Type};
 use crate::scalar::Scalar;
 use crate::shape::{Const, Dense, Dim, Layout, StaticShape, ranks};
 use crate::storage::Storage;
@@ -240,6 +241,31 @@ macro_rules! operands {
     )*};
 }
 operands!(Array<T, S>, &Array<T, S>);
+
+/// It has the columns of nested Rust arrays, so it can be a field of an element.
+#[diagnostic::do_not_recommend]
+impl<T: Scalar, S: StaticShape> Element for Array<T, S>
+where
+    S::Array<T>: Element,
+{
+    type Leaves = <S::Array<T> as Element>::Leaves;
+
+    const __MAY_BE_CONVERTED: bool = false;
+
+    fn element_type() -> Type {
+        S::Array::<T>::element_type()
+    }
+
+    #[inline(always)]
+    fn into_leaves(self) -> Self::Leaves {
+        self.0.into_leaves()
+    }
+
+    #[inline(always)]
+    fn from_leaves(leaves: Self::Leaves) -> Self {
+        Self(Element::from_leaves(leaves))
+    }
+}
 
 impl<T: Scalar, S: StaticShape> Copy for Array<T, S> {}
 

@@ -11,6 +11,7 @@ use super::session::{Session, Variable};
 use super::upload::{Encode, Upload, copy};
 use crate::data::Value;
 use crate::element::Type;
+use crate::futhark::layout::refuse_optional;
 use std::sync::Arc;
 
 /// An argument as the caller gave it. A `Remote` comes with its declared type.
@@ -41,6 +42,7 @@ pub(super) fn invoke(
     let arguments = each_argument(entry, arguments, |argument, parameter| {
         check_argument(session, argument, parameter)
     })?;
+    refuse_optional(declared).map_err(|error| ServerError::from(error).within("result"))?;
     let declared = Description::of(declared);
     let type_names: Vec<_> = entry.results().map(|result| result.type_name).collect();
     let found = session.catalogue.describe_all(type_names.iter().copied())?;

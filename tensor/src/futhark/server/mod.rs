@@ -36,6 +36,7 @@ mod session;
 mod stored;
 mod upload;
 
+use super::layout::refuse_optional;
 use crate::data::{Data, Value};
 use error::Result;
 use held::{Held, Place};
@@ -119,7 +120,7 @@ impl Server {
     ///
     /// # Errors
     ///
-    /// If axes of the same `dyn` name differ, or the type nests too deeply.
+    /// If axes of the same `dyn` name differ, or the type nests too deeply or has an optional field.
     ///
     /// ```no_run
     /// # let server = tensor::futhark::Server::start("./dot")?;
@@ -128,6 +129,7 @@ impl Server {
     /// # Ok::<(), tensor::futhark::ServerError>(())
     /// ```
     pub fn put<T: Data + ?Sized>(&self, value: &T) -> Result<Remote<T>> {
+        refuse_optional(&T::data_type())?;
         Ok(Remote::new(Held::new(
             &self.session,
             Place::Client(Arc::new(Value::of(value)?)),

@@ -7,6 +7,7 @@ use super::error::Result;
 use super::held::{Held, check_bounds};
 use crate::data::{Data, FromData, Value};
 use crate::element::{Element, Kind};
+use crate::futhark::layout::refuse_optional;
 use crate::shape::Shape;
 use crate::tensor::Tensor;
 use std::fmt;
@@ -100,7 +101,9 @@ impl<T: FromData> Remote<T> {
             None => self.held.field_of(Value::of(&self.get()?)?, name)?,
         };
         let receive = || {
-            Agreement::Exact.check(&Description::of(&R::expected()), &field.describe()?)?;
+            let expected = R::expected();
+            refuse_optional(&expected)?;
+            Agreement::Exact.check(&Description::of(&expected), &field.describe()?)?;
             R::receive(field)
         };
         receive().map_err(|error| error.within(format!("field `{name}`")))
