@@ -17,7 +17,17 @@ use syn::parse_macro_input;
 /// |---|---|---|
 /// | `rename = "name"` | a field or variant | its name in files and other languages |
 /// | `rename_all = "camelCase"` | the type | the case of its fields' or variants' names |
+/// | `alias = "old"` | a field or variant | another name to read it under; may be repeated |
+/// | `default`, `default = "function"` | a field or struct | the value of a field that a file lacks |
+/// | `skip` | a field | has its columns in memory only, and is read as its default |
+/// | `discriminants` | an enum without fields | stores its own values, as integers of its `repr` |
 /// | `crate = "path"` | the type | where to find the `tensor` crate |
+/// | `no_python` | the type | leaves out the pyo3 conversions of the feature `python`, for a type that has its own |
+///
+/// Without `discriminants`, **explicit discriminants are ignored**: the 404 of `Missing = 404` is
+/// not stored. Futhark's formats have no names, so `alias` and `default` do nothing there.
+///
+/// A `PhantomData` field is never stored.
 #[proc_macro_derive(Element, attributes(tensor))]
 pub fn derive_element(input: TokenStream) -> TokenStream {
     derive::expand(Derive::Element, &parse_macro_input!(input)).into()
@@ -29,9 +39,20 @@ pub fn derive_element(input: TokenStream) -> TokenStream {
 /// |---|---|---|
 /// | `rename = "name"` | a field or variant | its name in files and other languages |
 /// | `rename_all = "camelCase"` | the type | the case of its fields' or variants' names |
+/// | `alias = "old"` | a field or variant | another name to read it under; may be repeated |
+/// | `default`, `default = "function"` | a field or struct | the value of a field that a file lacks |
+/// | `skip` | a field | is not stored, may have any type, and is read as its default |
+/// | `optional` | an `Option` field | is present or absent by name, with no tag |
+/// | `discriminants` | an enum without fields | stores its own values, as integers of its `repr` |
 /// | `crate = "path"` | the type | where to find the `tensor` crate |
 /// | `write_only` | the type | leaves out `FromData`, so that fields may be views and references |
 /// | `no_python` | the type | leaves out the pyo3 conversions of the feature `python`, for a type that has its own |
+///
+/// Without `discriminants`, **explicit discriminants are ignored**: the 404 of `Missing = 404` is
+/// not stored. Futhark's formats have no names, so `alias` and `default` do nothing there, and a
+/// type with an `optional` field is an error.
+///
+/// A `PhantomData` field is never stored.
 #[proc_macro_derive(Data, attributes(tensor))]
 pub fn derive_data(input: TokenStream) -> TokenStream {
     derive::expand(Derive::Data, &parse_macro_input!(input)).into()

@@ -2,7 +2,7 @@ use tensor::prelude::*;
 
 #[derive(Data)]
 struct Point {
-    #[tensor(skip)]
+    #[tensor(flatten)]
     x: f32,
 }
 

@@ -20,8 +20,8 @@ pub(crate) type Pointers<T> = <<T as Element>::Leaves as Tree>::Pointers;
 /// A type that can be the cell of a tensor.
 ///
 /// A tensor stores its elements as columns, one for each scalar in the type, so a loop over one
-/// field reads nothing else. Scalars, `()`, arrays, tuples of up to twelve and `Option` are
-/// elements, and `#[derive(Element)]` adds your own structs and enums.
+/// field reads nothing else. Scalars, `()`, arrays, `Array`, tuples of up to twelve and `Option`
+/// are elements, and `#[derive(Element)]` adds your own structs and enums.
 ///
 /// The trait is safe: it only converts values, so a wrong implementation gives wrong values and
 /// never undefined behaviour.

@@ -40,6 +40,32 @@ mod hostile {
         Ok,
     }
 
+    #[derive(renamed::Data)]
+    #[tensor(crate = "renamed", discriminants)]
+    #[repr(u8)]
+    enum Coded {
+        Cell = 3,
+    }
+
+    #[derive(renamed::Element, Clone, Copy, Default)]
+    #[tensor(crate = "renamed", default)]
+    struct Sparse {
+        #[tensor(alias = "old")]
+        default: i8,
+        #[tensor(skip)]
+        skip: i8,
+        marker: ::core::marker::PhantomData<i8>,
+    }
+
+    #[derive(renamed::Data)]
+    #[tensor(crate = "renamed")]
+    struct Lacking {
+        #[tensor(default)]
+        present: Sparse,
+        #[tensor(optional)]
+        absent: ::core::option::Option<Coded>,
+    }
+
     pub const AWKWARD: Awkward<i8, i8> = Awkward {
         len: 1,
         shape: 2,

@@ -13,6 +13,7 @@
     unused_results
 )]
 
+use std::marker::PhantomData;
 use tensor::{Data, Element, Shape, Tensor, View, futhark};
 
 #[derive(Element, Clone, Copy)]
@@ -67,6 +68,51 @@ enum Scene {
 struct Borrowed<'a> {
     cells: View<'a, u8, Shape![2]>,
     scene: &'a Scene,
+}
+
+#[derive(Element, Clone, Copy, Default)]
+#[tensor(discriminants)]
+#[repr(u8)]
+enum Code {
+    #[default]
+    Low = 1,
+    High = 9,
+}
+
+#[derive(Data, Default)]
+#[tensor(discriminants)]
+#[repr(i32)]
+enum Sign {
+    #[default]
+    Minus = -1,
+    Plus = 1,
+}
+
+#[derive(Element, Clone, Copy, Default)]
+#[tensor(default)]
+struct Sample<U> {
+    #[tensor(alias = "status")]
+    code: Code,
+    #[tensor(skip)]
+    seen: bool,
+    unit: PhantomData<U>,
+}
+
+#[derive(Data)]
+struct Log {
+    #[tensor(default = "Vec::new")]
+    samples: Vec<Sample<u8>>,
+    #[tensor(default)]
+    sign: Sign,
+    #[tensor(optional)]
+    note: Option<String>,
+    #[tensor(skip)]
+    cursor: usize,
+}
+
+#[test]
+fn strictly_linted_attributes_compile() {
+    assert!(futhark::type_of::<Log>().is_err());
 }
 
 #[test]

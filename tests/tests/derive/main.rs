@@ -3,8 +3,13 @@
 #![deny(warnings)]
 
 mod data;
+mod discriminants;
 mod element;
+mod field_types;
 mod fields;
+mod formats;
 mod hygiene;
 mod lints;
+mod positions;
+mod skip;
 mod variants;

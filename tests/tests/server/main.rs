@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod aliasing;
+mod attributes;
 mod commands;
 mod faults;
 mod files;

@@ -1,0 +1,9 @@
+use tensor::prelude::*;
+
+#[derive(Data)]
+struct Run {
+    #[tensor(alias = "")]
+    rate: f32,
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use tensor::prelude::*;
+
+#[derive(Data)]
+struct Span(#[tensor(alias = "start")] u8, u8);
+
+fn main() {}

@@ -1,0 +1,10 @@
+use tensor::prelude::*;
+
+#[derive(Data)]
+enum State {
+    Idle,
+    #[tensor(alias = "idle")]
+    Lost,
+}
+
+fn main() {}

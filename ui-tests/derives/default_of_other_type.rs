@@ -1,0 +1,9 @@
+use tensor::prelude::*;
+
+#[derive(Data)]
+struct Run {
+    #[tensor(default = "String::new")]
+    rate: f32,
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use tensor::prelude::*;
+
+#[derive(Data)]
+#[tensor(default)]
+enum State {
+    Idle,
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use tensor::prelude::*;
+
+#[derive(Element, Clone, Copy)]
+struct Body {
+    #[tensor(optional)]
+    charge: Option<f32>,
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use tensor::prelude::*;
+
+#[derive(Data)]
+enum State {
+    Idle,
+    #[tensor(skip)]
+    Lost,
+}
+
+fn main() {}
