@@ -6,7 +6,7 @@ use super::{
     model::{Body, Field, Input, Role, Style},
 };
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote, quote_spanned};
 use syn::{ExprPath, Generics, parse_quote, spanned::Spanned};
 
 /// Where a default comes from. Without a function, that is the trait `Default`.
@@ -34,16 +34,23 @@ fn source<'a>(input: &'a Input, field: &'a Field) -> Option<Source<'a>> {
 pub fn value(input: &Input, field: &Field) -> Option<TokenStream> {
     let (ty, member) = (field.ty, &field.member);
     Some(match source(input, field)? {
-        Source::Field(Some(function)) => quote!(#function()),
+        Source::Field(Some(function)) => call(function, ty),
         Source::Field(None) => quote!(<#ty as ::core::default::Default>::default()),
-        Source::Struct(Fallback { word, function }) => match function {
-            Some(function) => quote!(::core::convert::identity::<Self>(#function()).#member),
-            None => {
-                let whole = Ident::new("Self", word.span());
-                quote!(<#whole as ::core::default::Default>::default().#member)
-            }
-        },
+        Source::Struct(Fallback { word, function }) => {
+            let own = Ident::new("Self", word.span());
+            let whole = match function {
+                Some(function) => call(function, own),
+                None => quote!(<#own as ::core::default::Default>::default()),
+            };
+            quote!(#whole.#member)
+        }
     })
+}
+
+/// A result of another type gives the same error wherever this stands, so rustc shows only one.
+fn call(function: &ExprPath, ty: impl ToTokens) -> TokenStream {
+    let call = quote_spanned!(function.span()=> #function());
+    quote!(({ let __default: #ty = #call; __default }))
 }
 
 /// Adds the bounds that the defaults of `fields` need.
