@@ -1,6 +1,7 @@
 //! Safetensors checkpoints that are sharded, or mapped.
 
 mod mapped;
+mod peer;
 mod refusals;
 mod shards;
 
