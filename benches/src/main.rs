@@ -1,5 +1,6 @@
 //! Times `tensor` beside its peers: `cargo run --release -p benches [filter]`.
 
+mod checkpoints;
 mod copy;
 mod dlpack;
 mod elementwise;
@@ -32,6 +33,7 @@ const TOPICS: &[fn(&mut Suite)] = &[
     encoder::rows,
     threads::rows,
     futhark::rows,
+    checkpoints::rows,
     server::rows,
     dlpack::rows,
 ];
