@@ -23,6 +23,8 @@ pages! {
     architecture: "docs/architecture.md",
     arithmetic: "docs/arithmetic.md",
     build_time: "docs/build-time.md",
+    #[cfg(feature = "safetensors")]
+    checkpoints: "docs/checkpoints.md",
     contributing: "docs/contributing.md",
     derives: "docs/derives.md",
     devices: "docs/devices.md",
