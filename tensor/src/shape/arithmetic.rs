@@ -7,7 +7,7 @@
 use super::dim::Length;
 use super::{Axis, Const, Dim, Dyn, Join, Joined, One, SameOtherAxes, Shape, With};
 use std::ops::{Add, Mul, Sub};
-use typenum::{B0, B1, Diff, PartialDiv, PartialQuot, Prod, Sum, U1, UInt, UTerm};
+use typenum::{B0, B1, PartialDiv, Prod, U1, UInt, UTerm};
 
 /// A length in the table, as a typenum number.
 pub trait ToNumber {
@@ -38,8 +38,30 @@ tensor_derive::__length_table!(table);
 
 type Number<D> = <D as ToNumber>::Number;
 
+/// Division with no remainder, which waits until the divisor is known.
+///
+/// Given an unknown divisor, rustc explores every branch of typenum's long division, in time
+/// exponential in the dividend's bits. It leaves a bound alone while its `Self` is unknown, so the
+/// divisor is made the `Self` of [`Divisor`].
+pub trait ExactDiv<Y> {
+    type Output;
+}
+
+impl<X, Y: Divisor<X>> ExactDiv<Y> for X {
+    type Output = Y::Quotient;
+}
+
+/// A number that is not zero, and divides `X`.
+pub trait Divisor<X> {
+    type Quotient;
+}
+
+impl<X: PartialDiv<Self>, High, Low> Divisor<X> for UInt<High, Low> {
+    type Quotient = X::Output;
+}
+
 macro_rules! operation {
-    ($(#[$doc:meta])* $Trait:ident by $Op:ident, $Result:ident; $message:literal, $label:literal, $note:literal) => {
+    ($(#[$doc:meta])* $Trait:ident by $Op:ident; $message:literal, $label:literal, $note:literal) => {
         $(#[$doc])*
         ///
         /// If either is a run-time length, so is the result. Static lengths must be
@@ -50,9 +72,9 @@ macro_rules! operation {
             type Output: Dim;
         }
 
-        operation!(@static $Trait $Op $Result [const A: usize, const B: usize] Const<A>, Const<B>);
-        operation!(@static $Trait $Op $Result [const A: usize] Const<A>, One);
-        operation!(@static $Trait $Op $Result [const B: usize] One, Const<B>);
+        operation!(@static $Trait $Op [const A: usize, const B: usize] Const<A>, Const<B>);
+        operation!(@static $Trait $Op [const A: usize] Const<A>, One);
+        operation!(@static $Trait $Op [const B: usize] One, Const<B>);
         #[diagnostic::do_not_recommend]
         impl $Trait<One> for One {
             type Output = <Const<1> as $Trait<Const<1>>>::Output;
@@ -61,7 +83,7 @@ macro_rules! operation {
         operation!(@dyn $Trait [Name] One, Dyn<Name>);
         operation!(@dyn $Trait [Name: 'static, D: Dim] Dyn<Name>, D);
     };
-    (@static $Trait:ident $Op:ident $Result:ident [$($generics:tt)*] $left:ty, $right:ty) => {
+    (@static $Trait:ident $Op:ident [$($generics:tt)*] $left:ty, $right:ty) => {
         #[diagnostic::do_not_recommend]
         impl<X, Y, $($generics)*> $Trait<$right> for $left
         where
@@ -69,7 +91,7 @@ macro_rules! operation {
             $right: ToNumber<Number = Y>,
             X: $Op<Y, Output: ToDim>,
         {
-            type Output = <$Result<X, Y> as ToDim>::Dim;
+            type Output = <<X as $Op<Y>>::Output as ToDim>::Dim;
         }
     };
     (@dyn $Trait:ident [$($generics:tt)*] $left:ty, $right:ty) => {
@@ -82,28 +104,28 @@ macro_rules! operation {
 
 operation! {
     /// The dimension plus `D`.
-    DimAdd by Add, Sum;
+    DimAdd by Add;
     "cannot infer the length `{Self}` plus `{D}`",
     "only lengths up to 1024, and round ones, are inferred",
     "state the length with `concat_to::<AXIS, LENGTH>`"
 }
 operation! {
     /// The dimension minus `D`.
-    DimSub by Sub, Diff;
+    DimSub by Sub;
     "cannot start at `{D}` in an axis of `{Self}`",
     "the start must be within the axis",
     "if it is, and the axis is longer than 1024, state the end too"
 }
 operation! {
     /// The dimension times `D`.
-    DimMul by Mul, Prod;
+    DimMul by Mul;
     "cannot infer the length `{Self}` times `{D}`",
     "only lengths up to 1024, and round ones, are inferred",
     "state the length with `reshape!`"
 }
 operation! {
     /// The dimension divided by `D`, with nothing left over.
-    DimDiv by PartialDiv, PartialQuot;
+    DimDiv by ExactDiv;
     "cannot split an axis of `{Self}` by `{D}`",
     "the length must divide evenly",
     "if it does, and is above 1024, state the length of every part"
