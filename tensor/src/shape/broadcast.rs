@@ -104,6 +104,10 @@ ranks!(broadcasts);
 #[inline]
 #[track_caller]
 pub(crate) fn broadcast_shapes<S: Shape, R: Shape, O: Shape>(left: S, right: R) -> O {
+    // The bound that gave `O` has compared static lengths already.
+    if const { S::STATIC.is_some() && R::STATIC.is_some() && O::STATIC.is_some() } {
+        return O::STATIC.expect("the shape is static");
+    }
     let (left, right) = (left.sizes(), right.sizes());
     let (left, right) = (left.as_ref(), right.as_ref());
     let (sizes, agree) = broadcast_sizes((left, S::STRETCHES), (right, R::STRETCHES));

@@ -44,6 +44,8 @@ pub trait StaticDim: Dim + Default {
 /// The working half of [`Dim`].
 pub trait Length: Sized {
     const LENGTH: Option<usize>;
+    /// The type's only value, if the length is static.
+    const STATIC: Option<Self> = None;
     /// Whether the axis broadcasts.
     const STRETCHES: bool = false;
 
@@ -101,6 +103,7 @@ impl<Name> Dyn<Name> {
 
 impl<const N: usize> Length for Const<N> {
     const LENGTH: Option<usize> = Some(N);
+    const STATIC: Option<Self> = Some(Self);
     type Names<Tail> = Tail;
 
     #[inline(always)]
@@ -123,6 +126,7 @@ impl<const N: usize> StaticDim for Const<N> {
 
 impl Length for One {
     const LENGTH: Option<usize> = Some(1);
+    const STATIC: Option<Self> = Some(Self);
     const STRETCHES: bool = true;
     type Names<Tail> = Tail;
 

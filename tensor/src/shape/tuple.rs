@@ -47,6 +47,8 @@ pub trait Shape:
 pub trait Dims: Sized {
     /// Each length that is known at compile time.
     const LENGTHS: &'static [Option<usize>];
+    /// The type's only value, if every length is static.
+    const STATIC: Option<Self>;
     /// Which axes are `One`.
     const STRETCHES: &'static [bool];
     /// Gives the name of each axis that has one.
@@ -185,6 +187,11 @@ macro_rules! shape_of {
         #[allow(non_snake_case)]
         impl<$($D: Dim),*> Dims for ($($D,)*) {
             const LENGTHS: &'static [Option<usize>] = &[$($D::LENGTH),*];
+            const STATIC: Option<Self> = if true $(&& $D::STATIC.is_some())* {
+                Some(($($D::STATIC.unwrap(),)*))
+            } else {
+                None
+            };
             const STRETCHES: &'static [bool] = &[$($D::STRETCHES),*];
             const NAMES: &'static [fn() -> Option<Name>] = &[$($D::dyn_name),*];
             type Names = names!($($D)*);
