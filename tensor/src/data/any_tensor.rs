@@ -1,5 +1,6 @@
 use super::rows::Rows;
-use super::{Cells, Content, Data, DataError, FromData, Node, Sizes, columns, put_together};
+use super::{Cells, Content, Data, DataError, FromData, Node, Sizes, VariantNames};
+use super::{columns, put_together};
 use crate::element::{Kind, Type};
 use crate::scalar::{Scalar, ScalarType, with_scalar};
 use crate::shape::{Dyn, Shape};
@@ -10,7 +11,8 @@ use std::fmt;
 /// A dense tensor whose scalar type and rank are known only at run time.
 ///
 /// Clones share their cells. It converts from a [`Tensor`] without a copy, and back without one
-/// unless the cells are still shared.
+/// unless the cells are still shared. One that was read from the tags of an enum keeps the names of
+/// the variants, and is saved with them.
 ///
 /// ```
 /// use tensor::{AnyTensor, futhark, prelude::*};
@@ -27,6 +29,7 @@ pub struct AnyTensor {
     /// Their product is the column's length.
     sizes: Vec<usize>,
     column: Column<Shared>,
+    variants: Option<VariantNames>,
 }
 
 impl AnyTensor {
@@ -50,8 +53,7 @@ impl AnyTensor {
                 format!("[{}]{}", cells.len(), T::TYPE),
             ));
         }
-        let (sizes, column) = (sizes.into(), Cells::from_slice(&cells).into_shared()?);
-        Ok(Self { sizes, column })
+        Ok(Self::of(sizes.into(), Cells::from_slice(&cells))?)
     }
 
     /// The type as Futhark writes it, such as `[2][3]f32`.
@@ -122,31 +124,36 @@ impl AnyTensor {
         Self {
             sizes: self.sizes.clone(),
             column: cells.into_shared().into_columns().remove(0),
+            variants: None,
         }
     }
 
     pub(super) fn row(&self, index: usize) -> Result<Self, OutOfMemory> {
-        let cells = Cells::Borrowed(self.column.view()).part(index, self.sizes[0])?;
-        Ok(Self {
-            sizes: self.sizes[1..].into(),
-            column: cells.into_shared()?,
-        })
+        let cells = self.cells().part(index, self.sizes[0])?;
+        Self::of(self.sizes[1..].into(), cells)
     }
 
     pub(crate) fn into_node(self) -> Node<'static> {
-        Node(Content::Array(self.sizes, vec![Cells::Shared(self.column)]))
+        let cells = Cells::Shared(self.column).with_variants(self.variants.as_ref());
+        Node(Content::Array(self.sizes, vec![cells]))
     }
 
     /// `node` borrows nothing, so nothing is copied.
     pub(crate) fn new(node: Node<'static>) -> Self {
         let (sizes, mut columns) = node.into_array();
-        Self {
+        Self::of(sizes, columns.remove(0)).unwrap_or_else(OutOfMemory::abort)
+    }
+
+    fn of(sizes: Vec<usize>, cells: Cells) -> Result<Self, OutOfMemory> {
+        Ok(Self {
             sizes,
-            column: columns
-                .remove(0)
-                .into_shared()
-                .unwrap_or_else(OutOfMemory::abort),
-        }
+            variants: cells.variants().cloned(),
+            column: cells.into_shared()?,
+        })
+    }
+
+    fn cells(&self) -> Cells<'_> {
+        Cells::Borrowed(self.column.view()).with_variants(self.variants.as_ref())
     }
 }
 
@@ -160,7 +167,7 @@ impl<T: Scalar, S: Shape> From<Tensor<T, S>> for AnyTensor {
 impl<T: Scalar, S: Shape> TryFrom<AnyTensor> for Tensor<T, S> {
     type Error = DataError;
 
-    fn try_from(AnyTensor { sizes, column }: AnyTensor) -> Result<Self, DataError> {
+    fn try_from(AnyTensor { sizes, column, .. }: AnyTensor) -> Result<Self, DataError> {
         let (ty, scalar) = (Self::data_type(), column.scalar_type());
         if scalar != T::TYPE {
             return Err(DataError::mismatch(
@@ -184,10 +191,7 @@ impl Data for AnyTensor {
     }
 
     fn to_node(&self) -> Node<'_> {
-        Node(Content::Array(
-            self.sizes.clone(),
-            vec![Cells::Borrowed(self.column.view())],
-        ))
+        Node(Content::Array(self.sizes.clone(), vec![self.cells()]))
     }
 }
 
@@ -195,8 +199,7 @@ impl Data for AnyTensor {
 impl FromData for AnyTensor {
     fn from_node(node: Node<'_>) -> Result<Self, DataError> {
         let (sizes, mut columns) = node.into_array();
-        let column = columns.remove(0).into_shared()?;
-        Ok(Self { sizes, column })
+        Ok(Self::of(sizes, columns.remove(0))?)
     }
 }
 

@@ -4,12 +4,19 @@ use crate::scalar::{Scalar, ScalarType, with_scalar};
 use crate::storage::{Buffer, OutOfMemory, Owned, Ref, Shared};
 use crate::tensor::Column;
 use std::io::{self, Write};
+use std::sync::Arc;
+
+/// The name of each variant that a column of tags counts. There are none if a file has names that
+/// belong to no array, and so may have lost those of this column.
+pub(crate) type VariantNames = Arc<[String]>;
 
 /// A dense column. What is written is usually borrowed, and what is read is owned.
 pub(crate) enum Cells<'a> {
     Borrowed(Column<Ref<'a>>),
     Owned(Column<Owned>),
     Shared(Column<Shared>),
+    /// Tags that carry their meaning, on their way to or from a format with names.
+    Tags(Box<(Cells<'a>, VariantNames)>),
 }
 
 impl<'a> Cells<'a> {
@@ -22,11 +29,38 @@ impl<'a> Cells<'a> {
         Self::Owned(Column::from_bytes(scalar, bytes))
     }
 
+    /// The same cells as tags of `variants`, or as they are.
+    pub(crate) fn with_variants(self, variants: Option<&VariantNames>) -> Self {
+        match variants {
+            Some(names) => Self::Tags(Box::new((self.without_variants(), names.clone()))),
+            None => self,
+        }
+    }
+
+    pub(crate) fn without_variants(self) -> Self {
+        match self {
+            Self::Tags(tags) => tags.0,
+            cells => cells,
+        }
+    }
+
+    pub(crate) fn variants(&self) -> Option<&VariantNames> {
+        match self {
+            Self::Tags(tags) => Some(&tags.1),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn borrowed(&self) -> Cells<'_> {
+        Cells::Borrowed(self.view()).with_variants(self.variants())
+    }
+
     pub(crate) fn view(&self) -> Column<Ref<'_>> {
         match self {
             Self::Borrowed(column) => *column,
             Self::Owned(column) => column.view(),
             Self::Shared(column) => column.view(),
+            Self::Tags(tags) => tags.0.view(),
         }
     }
 
@@ -58,7 +92,7 @@ impl<'a> Cells<'a> {
     pub(crate) fn part(&self, index: usize, parts: usize) -> Result<Cells<'static>, OutOfMemory> {
         let width = self.bytes().len() / parts;
         let bytes = Buffer::copy_of(&self.bytes()[index * width..][..width])?;
-        Ok(Cells::from_bytes(self.scalar(), bytes))
+        Ok(Cells::from_bytes(self.scalar(), bytes).with_variants(self.variants()))
     }
 
     /// Equal in type and in every scalar, so that a NaN equals nothing.
@@ -68,7 +102,7 @@ impl<'a> Cells<'a> {
 
     /// Copies only what is borrowed.
     pub(crate) fn into_shared(self) -> Result<Column<Shared>, OutOfMemory> {
-        match self {
+        match self.without_variants() {
             Self::Shared(column) => Ok(column),
             cells => Ok(cells.into_owned()?.into_shared()),
         }
@@ -78,6 +112,7 @@ impl<'a> Cells<'a> {
     pub(crate) fn into_owned(self) -> Result<Column<Owned>, OutOfMemory> {
         match self {
             Self::Owned(column) => Ok(column),
+            Self::Tags(tags) => tags.0.into_owned(),
             Self::Shared(column) => (column.try_into_owned())
                 .or_else(|shared| Cells::Borrowed(shared.view()).into_owned()),
             Self::Borrowed(column) => {

@@ -1,6 +1,6 @@
 //! What a file says of an array.
 
-use super::Sizes;
+use super::{Sizes, VariantNames};
 use crate::scalar::ScalarType;
 use std::fmt;
 
@@ -8,12 +8,23 @@ use std::fmt;
 ///
 /// It prints as `name: [2][3]f32`, or as the type alone if the name is empty. A type that is not
 /// one of this crate's scalars keeps the format's name for it: `scale: [4]F8_E4M3`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Entry {
     name: String,
     scalar: Result<ScalarType, String>,
     sizes: Vec<usize>,
+    /// What the file records, if the array holds the tags of an enum.
+    pub(crate) variants: Option<VariantNames>,
 }
+
+/// Equal in name, type and shape.
+impl PartialEq for Entry {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, &self.scalar, &self.sizes) == (&other.name, &other.scalar, &other.sizes)
+    }
+}
+
+impl Eq for Entry {}
 
 impl Entry {
     /// `scalar` is `Err`, with the format's name for it, if the type is not one of ours.
@@ -22,6 +33,7 @@ impl Entry {
             name,
             scalar,
             sizes,
+            variants: None,
         }
     }
 

@@ -8,6 +8,7 @@ mod arrays;
 mod cells;
 mod columns;
 mod compound;
+mod convert;
 mod elements;
 mod entry;
 mod error;
@@ -29,7 +30,9 @@ use crate::element::{Element, Type};
 use crate::storage::memory;
 
 pub use any_tensor::AnyTensor;
-pub(crate) use cells::Cells;
+pub(crate) use cells::{Cells, VariantNames};
+#[cfg(feature = "safetensors")]
+pub(crate) use convert::converted;
 pub use elements::{element_from_node, element_to_node, element_type_as_data};
 pub use entry::Entry;
 pub use error::{DataError, DataErrorKind, within};
@@ -44,6 +47,7 @@ pub(crate) use output::to_vec;
 #[cfg(feature = "npy")]
 pub(crate) use single::as_one_element;
 pub use stored::{cell_in_memory, stored_cell};
+pub(crate) use tensors::try_owned_node;
 pub use value::{AnyArray, AnyRecord, AnySum, Value};
 
 /// A value that every format can write.

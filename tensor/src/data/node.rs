@@ -91,8 +91,7 @@ impl<'a> Node<'a> {
     pub(crate) fn view(&self) -> Node<'_> {
         Node(match &self.0 {
             Content::Array(sizes, columns) => {
-                let columns = columns.iter().map(|cells| Cells::Borrowed(cells.view()));
-                Content::Array(sizes.clone(), columns.collect())
+                Content::Array(sizes.clone(), columns.iter().map(Cells::borrowed).collect())
             }
             Content::Record(fields) => Content::Record(fields.iter().map(Self::view).collect()),
             Content::Variant(index, payload) => Content::Variant(*index, Box::new(payload.view())),
@@ -108,10 +107,11 @@ impl<'a> Node<'a> {
         let all = |nodes: Vec<Self>| memory::collect(nodes.into_iter().map(Self::into_owned));
         Ok(Node(match self.0 {
             Content::Array(sizes, columns) => {
-                let columns = columns
-                    .into_iter()
-                    .map(|cells| cells.into_owned().map(Cells::Owned));
-                Content::Array(sizes, columns.collect::<Result<_, _>>()?)
+                let owned = |cells: Cells| {
+                    let variants = cells.variants().cloned();
+                    Ok(Cells::Owned(cells.into_owned()?).with_variants(variants.as_ref()))
+                };
+                Content::Array(sizes, memory::collect(columns.into_iter().map(owned))?)
             }
             Content::Record(fields) => Content::Record(all(fields)?),
             Content::Variant(index, payload) => {

@@ -1,8 +1,8 @@
 //! Records and other data, as one tensor for each scalar in them.
 
 use super::Managed;
-use crate::data::named::{self, Leaf, Rules};
-use crate::data::{self, Cells, Content, Data, DataError, Entry, FromData, Node, within};
+use crate::data::named::{self, Catalog, Leaf, Leftovers, Rules};
+use crate::data::{self, Cells, Data, DataError, Entry, FromData, Node, within};
 use crate::element::{Element, Type};
 use crate::shape::{Layout, Shape};
 use crate::storage::Storage;
@@ -54,13 +54,13 @@ pub fn from_columns<T: FromData>(
         entries.push(Entry::new(name, Ok(cells.scalar()), sizes));
         arrays.push(Some(cells));
     }
-    let rules = Rules {
-        refuse_extras: true,
-        ..Rules::default()
-    };
+    let (catalog, rules) = (
+        Catalog::new(&entries),
+        Rules::leftovers(Leftovers::RefusedLast),
+    );
     let mut take = |index: usize, _| Ok(arrays[index].take().expect("each is read once"));
     let ty = T::data_type();
-    data::put_together(&ty, named::unflatten(&ty, &entries, rules, &mut take)?)
+    data::put_together(&ty, named::unflatten(&ty, &catalog, &rules, &mut take)?)
 }
 
 impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
@@ -80,21 +80,19 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     pub fn into_dlpack_columns(self) -> Result<Vec<(String, Managed)>, DataError> {
         let dense = self.try_into_owned().or_else(|this| this.try_to_dense())?;
         let (ty, _) = data::take_apart(&dense)?;
-        let sizes = dense.sizes().as_ref().into();
-        export(
-            &ty,
-            Node(Content::Array(
-                sizes,
-                dense.into_columns().into_iter().map(Cells::Owned).collect(),
-            )),
-        )
+        export(&ty, data::try_owned_node(dense)?)
     }
 }
 
 fn export(ty: &Type, node: Node<'_>) -> Result<Vec<(String, Managed)>, DataError> {
     let column = |Leaf { name, sizes, cells }| {
-        let managed = within(&name, || Ok(Managed::from_cells(sizes, cells)?))?;
+        let managed = within(&name, || {
+            Ok(Managed::from_cells(sizes, Cells::without_variants(cells))?)
+        })?;
         Ok((name, managed))
     };
-    named::flatten(ty, node)?.into_iter().map(column).collect()
+    named::flatten(ty, node, "")?
+        .into_iter()
+        .map(column)
+        .collect()
 }

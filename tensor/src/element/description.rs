@@ -90,7 +90,12 @@ impl Type {
     }
 
     pub(crate) fn contains(&self, kind: &Kind) -> bool {
-        self.0 == *kind || self.parts().iter().any(|part| part.contains(kind))
+        self.any(&|ty| ty.0 == *kind)
+    }
+
+    /// Whether the type or a part of it, at any depth, passes `test`.
+    pub(crate) fn any(&self, test: &dyn Fn(&Self) -> bool) -> bool {
+        test(self) || self.parts().iter().any(|part| part.any(test))
     }
 
     /// The axes of an array or a list. Other types have none.
@@ -195,6 +200,14 @@ impl Type {
                 }
             }
             Kind::AnyArray | Kind::AnyValue => "_".into(),
+        }
+    }
+
+    /// Whether a format with names may keep tags under the value's own name.
+    pub(crate) fn starts_with_tags(&self) -> bool {
+        match &self.0 {
+            Kind::Array(_, element) => element.starts_with_tags(),
+            kind => matches!(kind, Kind::Sum(_) | Kind::AnyArray | Kind::AnyValue),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::header::Header;
 use super::items;
-use crate::data::named::{self, Rules};
+use crate::data::named::{self, Catalog, Rules};
 use crate::data::{Cells, Content, DataError, Node, not_of_its_type};
 use crate::element::{Axis, Kind, Type};
 use crate::scalar::ScalarType;
@@ -13,13 +13,15 @@ pub(super) fn decode(
     ty: &Type,
     reader: &mut dyn Read,
     len: Option<u64>,
+    rules: &Rules,
 ) -> Result<Node<'static>, DataError> {
     let header = Header::read(reader, len)?;
     let entries = header.entries("");
     let mut read_all = || items::read(&header, reader, len.is_some());
 
     // As named arrays, the records would come apart.
-    if ty.is_any_value() && header.is_structured() {
+    let is_whole = rules.prefix.is_empty();
+    if is_whole && ty.is_any_value() && header.is_structured() {
         if let Some(entry) = entries.iter().find(|entry| entry.scalar_type().is_none()) {
             let error = DataError::unsupported("one of the scalar types", entry.type_text());
             return Err(error.within(entry.name()));
@@ -34,6 +36,7 @@ pub(super) fn decode(
     }
 
     match (innermost(ty), header.is_structured()) {
+        _ if !is_whole => {}
         (Kind::AnyArray, true) => {
             let error = DataError::mismatch("an array of one scalar type", header.type_text());
             return Err(error.note("a `Value` takes records"));
@@ -45,7 +48,11 @@ pub(super) fn decode(
     }
     let mut columns = Pending::default();
     let mut read = |position, _: ScalarType| columns.take(position, &mut read_all);
-    named::unflatten(ty, &entries, Rules::default(), &mut read)
+    let catalog = Catalog {
+        options: Some("npy::Options"),
+        ..Catalog::new(&entries)
+    };
+    named::unflatten(ty, &catalog, rules, &mut read)
 }
 
 fn innermost(ty: &Type) -> &Kind {

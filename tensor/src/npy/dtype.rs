@@ -2,7 +2,7 @@
 
 use super::literal::Literal;
 use super::spelling;
-use crate::data::{DataError, join, within};
+use crate::data::{DataError, VariantNames, join, within};
 use crate::element::{Field, Kind, Type};
 use crate::scalar::ScalarType;
 use crate::shape;
@@ -41,6 +41,8 @@ pub(super) struct Column {
     pub(super) offset: usize,
     /// The length and the stride in bytes of each axis within one item, outermost first.
     pub(super) axes: Vec<(usize, usize)>,
+    /// What the header's comment records, if the column holds tags.
+    pub(super) variants: Option<VariantNames>,
 }
 
 impl Column {
@@ -189,6 +191,7 @@ impl Dtype {
                 swapped: text.starts_with(['<', '>']) && !text.starts_with(NATIVE),
                 offset: 0,
                 axes: Vec::new(),
+                variants: None,
             }],
             pickled: kind == 'O',
         })

@@ -3,6 +3,7 @@
 use super::header::{self, Header};
 use super::literal::{Lengths, Quoted};
 use super::{dtype, items};
+use crate::data::named::{self, variant_names};
 use crate::data::{Cells, Content, DataError, Node, join, not_of_its_type, within};
 use crate::element::{Kind, Type};
 use crate::scalar::ScalarType;
@@ -35,22 +36,24 @@ impl<'a> Encoded<'a> {
     ) -> Result<Self, DataError> {
         let mut fields = Vec::new();
         push_fields(element, "", &[], &mut fields)?;
+        let leaves = named::flatten_array(element, columns);
+        let comment = variant_names::write(&leaves);
         let prefix = match &fields[..] {
             [] => {
                 let found = Type::tensor(Vec::new(), element.clone());
                 return Err(DataError::unsupported("elements that hold data", found));
             }
             [only] if only.name.is_empty() => {
-                header::to_bytes(&only.descr, &[sizes, &only.inner].concat())
+                header::to_bytes(&only.descr, &[sizes, &only.inner].concat(), comment)
             }
-            fields => header::to_bytes(&list(fields), sizes),
+            fields => header::to_bytes(&list(fields), sizes, comment),
         };
         // Reading it back gives the layout, and refuses what is past a limit of the reader.
         let header = Header::read(&mut &prefix[..], None)?;
         Ok(Self {
             prefix,
             header,
-            columns,
+            columns: leaves.into_iter().map(|leaf| leaf.cells).collect(),
         })
     }
 

@@ -3,6 +3,7 @@
 use super::dtype::{self, Dtype};
 use super::literal::{self, Lengths, Literal};
 use super::spelling;
+use crate::data::named::variant_names;
 use crate::data::{DataError, Entry, Sizes, join};
 use crate::shape;
 use std::io::Read;
@@ -78,7 +79,11 @@ impl Header {
             return Err(DataError::unsupported(expected, len));
         }
         let bytes = next(len)?;
-        let header = Self::new(&mut parse(bytes, is_utf8, end - len as u64)?, end)?;
+        let (mut literal, comment) = parse(bytes, is_utf8, end - len as u64)?;
+        let mut header = Self::new(&mut literal, end)?;
+        if variant_names::is_ours(&comment) {
+            header.name_variants(&comment)?;
+        }
         if let Some(stated) = stated.filter(|_| !header.dtype.pickled) {
             header.check_len(stated.saturating_sub(end))?;
         }
@@ -126,6 +131,18 @@ impl Header {
         })
     }
 
+    fn name_variants(&mut self, text: &str) -> Result<(), DataError> {
+        /// About the memory that the names take, for each byte of their text.
+        const WEIGHT_PER_BYTE: usize = 16;
+        let mut entries = self.entries("");
+        variant_names::attach(text, &mut entries)?;
+        for (column, entry) in self.dtype.columns.iter_mut().zip(entries) {
+            column.variants = entry.variants;
+        }
+        self.weight += WEIGHT_PER_BYTE * text.len();
+        Ok(())
+    }
+
     /// The bytes of data.
     pub(super) fn len(&self) -> usize {
         self.count * self.dtype.size
@@ -156,7 +173,9 @@ impl Header {
         let entry = |column: &dtype::Column| {
             let inner = column.axes.iter().map(|&(len, _)| len);
             let sizes = self.shape.iter().copied().chain(inner).collect();
-            Entry::new(join(outer, &column.name), column.scalar.clone(), sizes)
+            let mut entry = Entry::new(join(outer, &column.name), column.scalar.clone(), sizes);
+            entry.variants.clone_from(&column.variants);
+            entry
         };
         self.dtype.columns.iter().map(entry).collect()
     }
@@ -174,8 +193,9 @@ impl Header {
     }
 }
 
-/// The literal in `bytes`, which are at `start` in the file. Before version 3 they are Latin-1.
-fn parse(bytes: Vec<u8>, is_utf8: bool, start: u64) -> Result<Literal, DataError> {
+/// The literal and the comment in `bytes`, which are at `start` in the file. Before version 3 they
+/// are Latin-1.
+fn parse(bytes: Vec<u8>, is_utf8: bool, start: u64) -> Result<(Literal, String), DataError> {
     if !is_utf8 {
         let text: String = bytes.into_iter().map(char::from).collect();
         return literal::parse(&text, &|before| start + before.chars().count() as u64);
@@ -188,12 +208,13 @@ fn parse(bytes: Vec<u8>, is_utf8: bool, start: u64) -> Result<Literal, DataError
     literal::parse(&text, &|before| start + before.len() as u64)
 }
 
-/// The header of a row-major array, laid out as NumPy does it.
-pub(super) fn to_bytes(descr: &str, shape: &[usize]) -> Vec<u8> {
+/// The header of a row-major array, laid out as NumPy does it, with a `comment` of one line.
+pub(super) fn to_bytes(descr: &str, shape: &[usize], comment: Option<String>) -> Vec<u8> {
     /// There is room for the first length to grow to this many digits, so that rows can be added.
     const DIGITS: usize = 21;
+    let comment = comment.map_or(String::new(), |comment| format!(" # {comment}"));
     let text = format!(
-        "{{'descr': {descr}, 'fortran_order': False, 'shape': {}, }}",
+        "{{'descr': {descr}, 'fortran_order': False, 'shape': {}, }}{comment}",
         Lengths(shape)
     );
     let room = shape

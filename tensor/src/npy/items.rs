@@ -39,7 +39,8 @@ pub(super) fn read(
         if header.column_major {
             bytes = to_row_major(bytes, &header.shape)?;
         }
-        Ok(Some(Cells::from_bytes(scalar, bytes)))
+        let cells = Cells::from_bytes(scalar, bytes);
+        Ok(Some(cells.with_variants(column.variants.as_ref())))
     };
     columns.iter().zip(buffers).map(cells).collect()
 }

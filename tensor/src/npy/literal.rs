@@ -16,16 +16,24 @@ pub(super) enum Literal {
     Dict(Vec<(Self, Self)>),
 }
 
-/// Parses all of `text`. `offset` gives the place in the file of what follows a prefix of it.
-pub(super) fn parse(text: &str, offset: &dyn Fn(&str) -> u64) -> Result<Literal, DataError> {
+/// Parses all of `text`: a literal, and the comment after it without its `#`.
+///
+/// `offset` gives the place in the file of what follows a prefix of the text.
+pub(super) fn parse(
+    text: &str,
+    offset: &dyn Fn(&str) -> u64,
+) -> Result<(Literal, String), DataError> {
     let mut parser = Parser {
         text,
         rest: text,
         offset,
     };
-    let literal = parser.value(0)?;
+    let (literal, mut comment) = (parser.value(0)?, "");
+    if parser.eat('#') {
+        (comment, parser.rest) = parser.rest.split_once('\n').unwrap_or((parser.rest, ""));
+    }
     match parser.peek() {
-        None => Ok(literal),
+        None => Ok((literal, comment.trim_ascii().into())),
         Some(_) => Err(parser.unexpected("the end of the header")),
     }
 }

@@ -21,7 +21,8 @@
 //! ```
 //!
 //! Every header version, byte order and memory order is read. Fields are matched by name, in any
-//! order, and those that the type does not name are skipped. No scalar is ever converted.
+//! order, and those that the type does not name are skipped. Only [`Options`] convert a scalar. A
+//! comment in the header records the names of variants, which are then matched by name too.
 //! Pickled objects, strings, complex numbers and dates are refused, and NumPy has no `bf16`.
 //!
 //! # Limits
@@ -35,15 +36,14 @@
 //!
 //! The last is shared by the members of an archive, and is at least 32 times the archive's size.
 
-mod archive;
 mod decode;
-mod directory;
 mod dtype;
 mod encode;
 mod header;
 mod items;
 mod literal;
 pub mod npz;
+mod options;
 mod spelling;
 mod strided;
 
@@ -52,8 +52,9 @@ use crate::element::Kind;
 use encode::Encoded;
 use header::Header;
 use std::fs::File;
-use std::io::Read;
 use std::path::Path;
+
+pub use options::Options;
 
 /// Reads the array in the file at `path`.
 ///
@@ -75,7 +76,7 @@ use std::path::Path;
 /// # Ok::<(), tensor::DataError>(())
 /// ```
 pub fn load<T: FromData>(path: impl AsRef<Path>) -> Result<T, DataError> {
-    with_file(path.as_ref(), |mut file, len| read(&mut file, len))
+    Options::new().load(path)
 }
 
 /// Reads the array in `bytes`.
@@ -93,9 +94,8 @@ pub fn load<T: FromData>(path: impl AsRef<Path>) -> Result<T, DataError> {
 /// assert_eq!(error.to_string(), "expected [_]f32, found [3]f64");
 /// # Ok::<(), tensor::DataError>(())
 /// ```
-pub fn from_slice<T: FromData>(mut bytes: &[u8]) -> Result<T, DataError> {
-    let len = bytes.len() as u64;
-    read(&mut bytes, Some(len))
+pub fn from_slice<T: FromData>(bytes: &[u8]) -> Result<T, DataError> {
+    Options::new().from_slice(bytes)
 }
 
 /// Describes the array in the file at `path` from its header alone.
@@ -163,11 +163,6 @@ fn encode<T: Data + ?Sized>(array: &T) -> Result<Encoded<'_>, DataError> {
         return Encoded::of(&ty, node);
     }
     Encoded::of(&ty, node)
-}
-
-fn read<T: FromData>(reader: &mut dyn Read, len: Option<u64>) -> Result<T, DataError> {
-    let ty = T::data_type();
-    data::put_together(&ty, decode::decode(&ty, reader, len)?)
 }
 
 /// Gives `f` the open file, and its length unless it is a pipe or a device.

@@ -163,7 +163,7 @@ fn shaped_type(rest: &mut &str) -> Option<Literal> {
     };
     let mut parts = vec![
         Literal::Text(text),
-        super::literal::parse(&shape, &|_| 0).ok()?,
+        super::literal::parse(&shape, &|_| 0).ok()?.0,
     ];
     expand_shaped(&mut parts);
     Some(Literal::Tuple(parts))

@@ -108,6 +108,14 @@ impl<'a> Checkpoint<'a> {
         })
     }
 
+    /// Python's `save_model` stores a tied weight once, and records each name that it dropped as a
+    /// key whose text is the name that it kept.
+    pub(super) fn ties(&self) -> Vec<(&str, &str)> {
+        let shards = self.shards.iter().flat_map(|shard| &shard.metadata);
+        let pairs = self.index_metadata.iter().chain(shards);
+        pairs.map(|(key, text)| (&**key, &**text)).collect()
+    }
+
     /// Each key has the index's text, or else that of the first shard with one.
     pub(super) fn into_metadata(self) -> BTreeMap<String, String> {
         let shards = self.shards.into_iter().rev();

@@ -3,6 +3,7 @@
 //! The `safetensors` crate's own header keeps one of two tensors of the same name, and refuses a
 //! whole file for one type that it does not know, so the JSON is read here.
 
+use crate::data::named::variant_names;
 use crate::data::{DataError, Entry, Sizes};
 use crate::scalar::ScalarType;
 use crate::shape;
@@ -19,6 +20,8 @@ pub(super) const PREFIX: u64 = 8;
 const MAX_HEADER: u64 = 100_000_000;
 const MAX_RANK: usize = 127;
 pub(super) const METADATA: &str = "__metadata__";
+/// The key in the metadata for the names of variants.
+pub(super) const VARIANTS: &str = "__tensor_variants__";
 pub(super) const LFS_POINTER: &str = "this is a Git LFS pointer: `git lfs pull` fetches the file";
 
 /// In the order that Python's writer puts tensors in. Wide types come first, so all are aligned.
@@ -103,11 +106,30 @@ impl Header {
         }
         let data = PREFIX + text.len() as u64;
         check_spans(&entries, &spans, data, len - data)?;
+        let mut metadata = metadata.unwrap_or_default();
+        name_variants(&mut metadata, &mut entries)?;
         Ok(Self {
             entries,
             starts: spans.iter().map(|[start, _]| data + start).collect(),
-            metadata: metadata.unwrap_or_default(),
+            metadata,
         })
+    }
+}
+
+/// Moves the names of variants from `metadata` to the `entries` of their tags.
+fn name_variants(
+    metadata: &mut BTreeMap<String, String>,
+    entries: &mut [Entry],
+) -> Result<(), DataError> {
+    if let Some(text) = metadata.remove(VARIANTS) {
+        return variant_names::attach(&text, entries);
+    }
+    match metadata
+        .iter()
+        .find(|(_, text)| variant_names::is_whole(text))
+    {
+        Some((key, _)) => Err(variant_names::damaged(&format!("their key is {key:?}"))),
+        None => Ok(()),
     }
 }
 

@@ -26,14 +26,9 @@
 //!
 //! # Names
 //!
-//! | Part | Name |
-//! |---|---|
-//! | a field | `outer.field`, or `outer.0` in a tuple |
-//! | an item of a list that is not of elements | `outer.0` |
-//! | a field of a tensor of records | `outer.field`, with the tensor's axes first |
-//! | the tag of an enum or an `Option`, a `u8` in declaration order | the enum's own |
-//! | a variant's payload | `outer.variant` |
-//! | a tensor that is the whole value | the empty name, which no field can have |
+//! A field is `outer.field`, an item of a list `outer.0`, and an enum a `u8` tag beside
+//! `outer.variant` for each payload. The metadata key `__tensor_variants__` records the names of the
+//! variants, which [`metadata`] does not show. A tensor that is the whole value has the empty name.
 //!
 //! A [`Value`](crate::Value) reads a file as one flat record, whose fields have the dotted names.
 //! A file with only the empty name gives that tensor.
@@ -42,11 +37,13 @@
 //!
 //! The whole type is compared with the header before the tensors are read, and one error lists
 //! all the [faults](DataError::faults). A scalar type is never reinterpreted, and is converted
-//! only by [`Options::convert_floats`].
+//! only by [`Options::convert_floats`] and [`Options::widen`], piece by piece, so that only the result
+//! takes memory.
 //!
 //! Tensors that the type does not name are skipped, even those of a type that this crate lacks.
 //! But a list must take every numbered item below its name, so a gap in the numbers, or a seventh
-//! item for a `[Layer; 6]`, is an error. A `Vec` with no items in the file is empty.
+//! item for a `[Layer; 6]`, is an error. A `Vec` with no items in the file is empty, unless
+//! unused tensors would fit its items. A read that uses no tensor is an error too.
 //!
 //! # Shards
 //!

@@ -2,6 +2,7 @@ use super::checkpoint::{Checkpoint, with_checkpoint};
 use super::mapping::Unchanging;
 use super::write::Outgoing;
 use super::{index, read};
+use crate::data::named::{Rules, rule_methods};
 use crate::data::{self, Data, DataError, FromData};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -10,38 +11,20 @@ use std::path::Path;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Options {
-    convert_floats: bool,
+    rules: Rules,
     metadata: BTreeMap<String, String>,
 }
 
 // The methods have the names of the functions that they stand in for.
 #[allow(clippy::wrong_self_convention)]
 impl Options {
-    /// The defaults: nothing is converted, and no metadata is written.
+    /// The defaults: no prefix, nothing is converted, tensors may be left over, and no metadata is
+    /// written.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Whether `f16`, `bf16`, `f32` and `f64` in a file are read as whichever of them the type
-    /// asks for. Values round to the nearest, and those that are too large become infinite.
-    ///
-    /// A tensor is converted piece by piece, so only the result takes memory. An `AnyTensor` or a
-    /// `Value` keeps the file's type.
-    ///
-    /// ```
-    /// use tensor::{bf16, safetensors::{self, Options}};
-    ///
-    /// let bytes = safetensors::to_vec(&[bf16::from_f32(1.5)])?;
-    /// assert!(safetensors::from_slice::<Vec<f32>>(&bytes).is_err());
-    /// assert_eq!(Options::new().convert_floats(true).from_slice::<Vec<f32>>(&bytes)?, [1.5]);
-    /// # Ok::<(), tensor::DataError>(())
-    /// ```
-    pub fn convert_floats(self, convert_floats: bool) -> Self {
-        Self {
-            convert_floats,
-            ..self
-        }
-    }
+    rule_methods!("safetensors");
 
     /// Adds a text to the `__metadata__` of what is written, in place of any under the same key.
     /// The loaders of Hugging Face look for `"format"`.
@@ -91,7 +74,7 @@ impl Options {
 
     fn outgoing<'a, T: Data + ?Sized>(&self, value: &'a T) -> Result<Outgoing<'a>, DataError> {
         let (ty, node) = data::take_apart(value)?;
-        Outgoing::new(&ty, node, &self.metadata)
+        Outgoing::new(&ty, node, &self.rules.prefix, &self.metadata)
     }
 
     pub(super) fn load_with<T: FromData>(
@@ -108,9 +91,6 @@ impl Options {
         promise: Option<Unchanging>,
     ) -> Result<T, DataError> {
         let ty = T::data_type();
-        data::put_together(
-            &ty,
-            read::node(checkpoint, &ty, self.convert_floats, promise)?,
-        )
+        data::put_together(&ty, read::node(checkpoint, &ty, &self.rules, promise)?)
     }
 }

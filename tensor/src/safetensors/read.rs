@@ -3,30 +3,27 @@
 use super::checkpoint::{Checkpoint, Place, Source};
 use super::mapping::{Mapping, Unchanging};
 use super::values;
-use crate::data::named::{self, Rules};
-use crate::data::{Cells, DataError, Entry, Node, not_of_its_type};
+use crate::data::named::{self, Catalog, Rules};
+use crate::data::{self, Cells, DataError, Entry, Node};
 use crate::element::Type;
-use crate::scalar::{Scalar, ScalarType, cast};
+use crate::scalar::ScalarType;
 use crate::shape;
 use crate::storage::Buffer;
-use half::{bf16, f16};
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
-
-/// How many cells are converted at a time.
-const PIECE: usize = 8192;
 
 /// A node of the type `ty`. Files are mapped if there is a `promise`.
 pub(super) fn node(
     checkpoint: &Checkpoint,
     ty: &Type,
-    convert_floats: bool,
+    rules: &Rules,
     promise: Option<Unchanging>,
 ) -> Result<Node<'static>, DataError> {
-    let rules = Rules {
-        convert_floats,
-        float_remedy: Some("`safetensors::Options::convert_floats` converts it"),
-        ..Rules::default()
+    let catalog = Catalog {
+        entries: &checkpoint.entries,
+        ties: checkpoint.ties(),
+        options: Some("safetensors::Options"),
+        suggests_conversions: true,
     };
     let mut reader = Reader {
         checkpoint,
@@ -34,7 +31,7 @@ pub(super) fn node(
         mappings: checkpoint.shards.iter().map(|_| None).collect(),
         last: None,
     };
-    let mut node = named::unflatten(ty, &checkpoint.entries, rules, &mut |position, wanted| {
+    let mut node = named::unflatten(ty, &catalog, rules, &mut |position, wanted| {
         let source = &checkpoint.shards[checkpoint.places[position].shard].source;
         reader.read(position, wanted).map_err(|error| match source {
             Source::Closed(file) => error.in_file(&file.path),
@@ -104,7 +101,9 @@ fn copied(
     let count = shape::count(entry.sizes());
     source.seek(SeekFrom::Start(start))?;
     Ok(match entry.scalar_type() {
-        Some(stored) if stored != wanted => converted(&mut source, stored, wanted, count)?,
+        Some(stored) if stored != wanted => data::converted(wanted, count, &mut |piece| {
+            cells(&mut source, stored, piece.len())
+        })?,
         _ => cells(&mut source, wanted, count)?,
     })
 }
@@ -115,43 +114,4 @@ fn cells(source: &mut dyn Read, scalar: ScalarType, count: usize) -> io::Result<
     source.read_exact(&mut bytes)?;
     scalar.swap_if_big_endian(&mut bytes);
     Ok(Cells::from_bytes(scalar, bytes))
-}
-
-/// Evaluates `$body` with `$T` as the float type that `$scalar` stands for.
-macro_rules! with_float {
-    ($scalar:expr, $T:ident => $body:expr) => {
-        with_float!($scalar, $T, $body, F16 f16, Bf16 bf16, F32 f32, F64 f64)
-    };
-    ($scalar:expr, $T:ident, $body:expr, $($variant:ident $type:ty),*) => {
-        match $scalar {
-            $(ScalarType::$variant => {
-                type $T = $type;
-                $body
-            })*
-            _ => not_of_its_type(),
-        }
-    };
-}
-
-fn converted(
-    source: &mut dyn Read,
-    stored: ScalarType,
-    wanted: ScalarType,
-    count: usize,
-) -> io::Result<Cells<'static>> {
-    with_float!(wanted, U => {
-        let mut result = Buffer::<U>::zeroed(count)?;
-        for to in result.chunks_mut(PIECE) {
-            let from = cells(source, stored, to.len())?;
-            with_float!(stored, T => convert::<T, U>(&from, to));
-        }
-        Ok(Cells::Owned(result.into()))
-    })
-}
-
-fn convert<T: Scalar, U: Scalar>(from: &Cells, to: &mut [U]) {
-    let from: &[T] = from.view().as_slice().unwrap_or_else(|| not_of_its_type());
-    for (to, &from) in to.iter_mut().zip(from) {
-        *to = cast(from);
-    }
 }

@@ -1,7 +1,7 @@
 //! A value as a header and the tensors that follow it.
 
-use super::header::{self, DTYPES, Info, METADATA, PREFIX};
-use crate::data::named::{self, Leaf};
+use super::header::{self, DTYPES, Info, METADATA, PREFIX, VARIANTS};
+use crate::data::named::{self, Leaf, variant_names};
 use crate::data::{DataError, Node, Sizes, within};
 use crate::element::Type;
 use serde::ser::{SerializeMap, Serializer};
@@ -18,14 +18,23 @@ impl<'a> Outgoing<'a> {
     pub(super) fn new(
         ty: &Type,
         node: Node<'a>,
+        prefix: &str,
         metadata: &BTreeMap<String, String>,
     ) -> Result<Self, DataError> {
-        let mut leaves = named::flatten(ty, node)?;
+        let is_reserved =
+            |(key, text): &(&String, &String)| *key == VARIANTS || variant_names::is_whole(text);
+        if let Some((key, _)) = metadata.iter().find(is_reserved) {
+            let error = DataError::unsupported("metadata of your own", format!("{key:?}"));
+            return Err(error.note("the names of variants are recorded under it"));
+        }
+        let mut leaves = named::flatten(ty, node, prefix)?;
+        let mut metadata = metadata.clone();
+        metadata.extend(variant_names::write(&leaves).map(|text| (VARIANTS.into(), text)));
         for leaf in &leaves {
             within(&leaf.name, || check(leaf))?;
         }
         leaves.sort_by(|a, b| (dtype(a), &a.name).cmp(&(dtype(b), &b.name)));
-        let mut header = json(&leaves, metadata).map_err(io::Error::from)?;
+        let mut header = json(&leaves, &metadata).map_err(io::Error::from)?;
         // The tensors then start on a multiple of the widest scalar.
         header.resize(header.len().next_multiple_of(size_of::<u64>()), b' ');
         header::check_header_len(header.len() as u64)?;

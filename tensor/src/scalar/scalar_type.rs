@@ -129,6 +129,27 @@ impl ScalarType {
         with_float!(self, _T => true, else false)
     }
 
+    /// Whether every value of this type is exactly a value of `other`.
+    pub(crate) fn widens_to(self, other: Self) -> bool {
+        let ((signed, digits, exponent), (more_signed, more_digits, more_exponent)) =
+            (self.precision(), other.precision());
+        signed <= more_signed && digits <= more_digits && exponent <= more_exponent
+    }
+
+    /// Whether the type has a sign, its significant bits, and the bits of its exponent.
+    fn precision(self) -> (bool, usize, usize) {
+        let bits = 8 * self.size();
+        match self {
+            Self::Bool => (false, 1, 0),
+            Self::U8 | Self::U16 | Self::U32 | Self::U64 => (false, bits, 0),
+            Self::I8 | Self::I16 | Self::I32 | Self::I64 => (true, bits - 1, 0),
+            Self::F16 => (true, 11, 5),
+            Self::Bf16 => (true, 8, 8),
+            Self::F32 => (true, 24, 8),
+            Self::F64 => (true, 53, 11),
+        }
+    }
+
     /// The type that has this [`name`](Self::name).
     pub(crate) fn from_name(name: &str) -> Option<Self> {
         let mut all = Self::ALL.into_iter();

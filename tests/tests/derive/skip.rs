@@ -170,3 +170,11 @@ fn a_length_alone_cannot_fill_memory() {
     let error = read(1 << 40).unwrap_err();
     assert_eq!(error.kind(), DataErrorKind::Unsupported);
 }
+
+#[test]
+fn columns_that_are_handed_over_leave_it_out() {
+    let columns = tensor![used(1.0)].into_dlpack_columns().unwrap();
+    assert!(columns.iter().map(|(name, _)| name).eq(["mass"]));
+    let bodies: Vec<Body> = tensor::dlpack::from_columns(columns).unwrap();
+    assert_eq!(bodies, [fresh(1.0)]);
+}

@@ -1,103 +1,69 @@
-//! Compares a whole type with a list of entries, and gathers every fault.
+//! Compares a whole type with the entries, and gathers every fault.
 
-use super::index::Index;
-use super::naming::{Slot, has_no_arrays, slots};
-use super::unflatten::{Read, Rules};
-use crate::data::error::SHOWN_FAULTS;
-use crate::data::{DataError, Entry, Lengths, join, not_of_its_type};
-use crate::element::{Axis, Field, Kind, Type, Variant};
+use super::matcher::{Findings, Matcher};
+use super::plan::{ColumnPlan, Plan, Source, all};
+use super::reader::Reader;
+use super::{Catalog, Rules, elements};
+use crate::data::{DataError, Lengths, join, not_of_its_type, within};
+use crate::element::{Absence, Axis, Field, Kind, Type, Variant};
 use crate::scalar::ScalarType;
-use std::fmt::Display;
-use std::mem;
-
-/// A node whose cells have yet to be read.
-pub(super) enum Plan {
-    Array(Vec<usize>, Vec<Column>),
-    Record(Vec<Plan>),
-    Variant(usize, Box<Plan>),
-    List(Vec<Plan>),
-    Typed(Type, Box<Plan>),
-}
-
-/// An entry, and the type to read it as.
-pub(super) struct Column {
-    pub(super) position: usize,
-    pub(super) scalar: ScalarType,
-    /// If it holds tags, the number of variants.
-    pub(super) variants: Option<usize>,
-}
-
-/// The arrays with `dyn` names in a value or in one item of a list, and the items of its lists.
-#[derive(Default)]
-struct Scope {
-    arrays: Vec<(Vec<Axis>, usize, ScalarType)>,
-    items: Vec<Scope>,
-}
+use std::{mem, ptr};
 
 /// A method gives `None` only after it has recorded a fault.
-struct Checker<'c, 'r, 'a> {
-    entries: &'c [Entry],
-    index: Index<'c>,
-    rules: Rules,
-    read: &'c mut Read<'r, 'a>,
-    used: Vec<bool>,
-    scope: Scope,
-    faults: Vec<DataError>,
+pub(super) struct Checker<'t, 'e, 'r, 'a> {
+    pub(super) matcher: Matcher<'e>,
+    pub(super) reader: Reader<'r, 'a>,
+    /// The item and the name of each list that found nothing, once for each list in the type.
+    pub(super) empty_lists: Vec<(&'t Type, String)>,
 }
 
-pub(super) fn check(
-    ty: &Type,
-    entries: &[Entry],
-    rules: Rules,
-    read: &mut Read,
-) -> Result<Plan, DataError> {
-    let mut checker = Checker {
-        entries,
-        index: Index::new(entries)?,
-        rules,
-        read,
-        used: vec![false; entries.len()],
-        scope: Scope::default(),
-        faults: Vec::new(),
-    };
-    let plan = checker.plan(ty, "");
-    let scope = mem::take(&mut checker.scope);
-    checker.lengths(scope, Lengths::default());
-    // After a fault, such as a missing tag, an unused array need not be an extra one.
-    if rules.refuse_extras && checker.faults.is_empty() {
-        let extras = entries.iter().zip(checker.used).filter(|(_, used)| !used);
-        checker.faults.extend(extras.map(|(entry, _)| {
-            DataError::mismatch("no array of this name", entry.type_text()).within(entry.name())
-        }));
-    }
-    DataError::gather(checker.faults)?;
-    Ok(plan.expect("there is no fault"))
-}
-
-/// Unlike `collect`, it goes on past a `None`, so that later faults are found too.
-fn all<T>(parts: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
-    parts.collect::<Vec<_>>().into_iter().collect()
-}
-
-fn is_float(scalar: ScalarType) -> bool {
-    use ScalarType::{Bf16, F16, F32, F64};
-    matches!(scalar, Bf16 | F16 | F32 | F64)
-}
-
-impl Checker<'_, '_, '_> {
-    fn fault<T>(&mut self, fault: DataError) -> Option<T> {
-        self.faults.push(fault);
-        None
+impl<'t, 'e, 'r, 'a> Checker<'t, 'e, 'r, 'a> {
+    pub(super) fn new(
+        catalog: &'e Catalog<'e>,
+        rules: &'e Rules,
+        reader: Reader<'r, 'a>,
+    ) -> Result<Self, DataError> {
+        Ok(Self {
+            matcher: Matcher::new(catalog, rules)?,
+            reader,
+            empty_lists: Vec::new(),
+        })
     }
 
-    fn plan(&mut self, ty: &Type, name: &str) -> Option<Plan> {
+    /// The plan of a value called `name`, whose `dyn` names must agree.
+    pub(super) fn whole(&mut self, ty: &'t Type, name: &str) -> Option<Plan> {
+        let plan = self.plan(ty, name);
+        let scope = mem::take(&mut self.matcher.findings.scope);
+        self.matcher.check_lengths(scope, Lengths::default());
+        plan
+    }
+
+    /// Whether a value called `name` could be read from unused arrays alone, of which it takes any.
+    pub(super) fn would_fit(&mut self, ty: &'t Type, name: &str) -> bool {
+        let trial = Findings {
+            is_trial: true,
+            ..Findings::default()
+        };
+        let real = mem::replace(&mut self.matcher.findings, trial);
+        self.whole(ty, name);
+        let Findings { faults, taken, .. } = mem::replace(&mut self.matcher.findings, real);
+        let uses = &mut self.matcher.uses;
+        taken.iter().for_each(|&position| uses[position] -= 1);
+        faults.is_empty() && !taken.is_empty() && taken.iter().all(|&position| uses[position] == 0)
+    }
+
+    fn plan(&mut self, ty: &'t Type, name: &str) -> Option<Plan> {
+        if self.matcher.findings.is_trial && !self.matcher.findings.faults.is_empty() {
+            return None;
+        }
         match &ty.0 {
             Kind::AnyArray => self.any_array(name),
             Kind::AnyValue => self.any_value(name),
-            Kind::Array(axes, element) => self.array(ty, axes, element, name),
+            Kind::Array(axes, element) => {
+                elements::plan(&mut self.matcher, (ty, axes, element), name)
+            }
             Kind::Record(fields) => {
-                let field = |field: &Field| self.plan(&field.ty, &join(name, &field.name));
-                all(fields.iter().map(field)).map(Plan::Record)
+                all(fields.iter().map(|field| self.field(field, name))).map(Plan::Record)
             }
             Kind::Sum(variants) => self.variant(variants, name),
             Kind::List(axis, item) => self.list(*axis, item, name),
@@ -106,60 +72,120 @@ impl Checker<'_, '_, '_> {
     }
 
     fn any_array(&mut self, name: &str) -> Option<Plan> {
-        let position = self.take(name, "an array")?;
-        let entry = &self.entries[position];
+        let position = self.matcher.take(name, "an array")?;
+        let entry = self.matcher.entry(position);
         let Some(scalar) = entry.scalar_type() else {
             let expected = "an array of one of the scalar types";
-            return self.fault(DataError::unsupported(expected, entry.type_text()).within(name));
+            let fault = DataError::unsupported(expected, entry.type_text());
+            return self.matcher.fault(fault.within(name));
         };
-        let column = Column {
-            position,
+        let column = ColumnPlan {
             scalar,
-            variants: None,
+            source: Source::Entry(position),
+            guards: Vec::new(),
         };
         Some(Plan::Array(entry.sizes().into(), vec![column]))
     }
 
-    /// A `Value`: the one array of this name, or else a flat record of all at and below it.
+    /// A `Value`: the one array of this name, or else a flat record of all at and below it. It
+    /// shows the arrays that are stored, and no name that is tied to one.
     fn any_value(&mut self, name: &str) -> Option<Plan> {
-        let any = Type(Kind::AnyArray);
-        let (own, below) = (self.index.get(name), self.index.below(name));
+        let (any, matcher) = (Type(Kind::AnyArray), &self.matcher);
+        let is_stored =
+            |&(rest, position): &(&str, _)| matcher.entry(position).name() == join(name, rest);
+        let below: Vec<_> = matcher.index.below(name).filter(is_stored).collect();
+        let own = matcher.index.get(name).map(|position| ("", position));
         if own.is_some() && below.is_empty() {
             return Some(Plan::Typed(any, Box::new(self.any_array(name)?)));
         }
-        let own = own.map(|position| ("", position));
         let parts: Vec<_> = own.into_iter().chain(below).collect();
-        let fields = parts
-            .iter()
-            .map(|&(rest, _)| Field::new(rest.to_owned(), any.clone()));
-        let (ty, entries) = (Type(Kind::Record(fields.collect())), self.entries);
-        let arrays = (parts.iter()).map(|&(_, position)| self.any_array(entries[position].name()));
+        self.matcher.findings.left_empty |= parts.is_empty();
+        let fields = (parts.iter()).map(|&(rest, _)| Field::new(rest.to_owned(), any.clone()));
+        let ty = Type(Kind::Record(fields.collect()));
+        let arrays = (parts.iter()).map(|&(rest, _)| self.any_array(&join(name, rest)));
         Some(Plan::Typed(ty, Box::new(Plan::Record(all(arrays)?))))
     }
 
-    fn variant(&mut self, variants: &[Variant], name: &str) -> Option<Plan> {
-        let slot = Slot {
-            name: name.into(),
-            scalar: ScalarType::U8,
-            inner: Vec::new(),
-            variants: Some(variants.len()),
+    fn field(&mut self, field: &'t Field, outer: &str) -> Option<Plan> {
+        match (self.matcher.find(outer, field.names()), field.absence) {
+            (Some(name), Absence::Optional) => self.optional(&field.ty, &name),
+            (Some(name), _) => self.plan(&field.ty, &name),
+            (None, Absence::Optional) => {
+                self.matcher.findings.left_empty = true;
+                Some(Plan::Absent)
+            }
+            (None, Absence::DefaultValue { .. }) => Some(Plan::Absent),
+            (None, _) => self.plan(&field.ty, &join(outer, &field.name)),
+        }
+    }
+
+    /// The payload of an optional field, which must not be taken from the tag of an `Option`.
+    fn optional(&mut self, ty: &'t Type, name: &str) -> Option<Plan> {
+        let matcher = &mut self.matcher;
+        let is_tag = matcher.index.get(name).is_some_and(|position| {
+            let entry = matcher.entry(position);
+            match &entry.variants {
+                Some(names) => names[..] == ["none", "some"],
+                None => entry.sizes().is_empty() && matcher.index.has(&join(name, "some")),
+            }
+        });
+        if is_tag && !ty.starts_with_tags() {
+            matcher.excuse(name);
+            let fault = DataError::mismatch(ty, "the tag of an `Option`");
+            let why = "the field was saved without `#[tensor(optional)]`";
+            return matcher.fault(fault.note(why).within(name));
+        }
+        self.plan(ty, name)
+    }
+
+    fn variant(&mut self, variants: &'t [Variant], name: &str) -> Option<Plan> {
+        let Some((index, payload)) = self.present_variant(variants, name) else {
+            // With no tag to tell, none of the payloads is known to be left over.
+            for part in variants.iter().flat_map(Variant::names) {
+                self.matcher.excuse(&join(name, part));
+            }
+            return None;
         };
-        let index = match self.column(&[], &slot)?.read(self.entries, self.read) {
-            Ok(tag) => usize::from(tag.bytes()[0]),
-            Err(fault) => return self.fault(fault),
-        };
-        let variant = &variants[index];
-        let payload = self.plan(&variant.payload, &join(name, &variant.name))?;
+        let payload = self.plan(&variants[index].payload, &payload)?;
         Some(Plan::Variant(index, Box::new(payload)))
     }
 
-    fn list(&mut self, axis: Axis, item: &Type, name: &str) -> Option<Plan> {
+    /// Reads the tag called `name`, and gives the variant's position and the name of its payload.
+    fn present_variant(&mut self, variants: &[Variant], name: &str) -> Option<(usize, String)> {
+        let (position, map) = self.matcher.tags(name, &[], variants)?;
+        let tags = self.reader.cells(position, ScalarType::U8, false);
+        let found = tags.and_then(|tags| {
+            within(name, || {
+                map.check(tags.bytes())?;
+                Ok((tags.bytes()[0], map.position(tags.bytes()[0], 0)?))
+            })
+        });
+        match (found, &map.stored) {
+            (Ok((tag, index)), Some(names)) => Some((index, join(name, &names[usize::from(tag)]))),
+            (Ok((_, index)), None) => {
+                Some((index, self.matcher.payload_name(name, &variants[index])))
+            }
+            (Err(fault), _) => self.matcher.fault(fault),
+        }
+    }
+
+    fn list(&mut self, axis: Axis, item: &'t Type, name: &str) -> Option<Plan> {
+        let faults = self.matcher.findings.faults.len();
         let len = self.list_len(axis, name);
+        let findings = &mut self.matcher.findings;
+        if len == 0 && axis.fixed().is_none() && findings.faults.len() == faults {
+            findings.left_empty = true;
+            let is_known = |(other, _): &(&Type, _)| ptr::eq(*other, item);
+            if !findings.is_trial && !self.empty_lists.iter().any(is_known) {
+                self.empty_lists.push((item, name.into()));
+            }
+        }
         let items = all((0..len).map(|index| {
-            let outer = mem::take(&mut self.scope);
+            let outer = mem::take(&mut self.matcher.findings.scope);
             let plan = self.plan(item, &join(name, &index.to_string()));
-            let inner = mem::replace(&mut self.scope, outer);
-            self.scope.items.push(inner);
+            let scope = &mut self.matcher.findings.scope;
+            let inner = mem::replace(scope, outer);
+            scope.items.push(inner);
             plan
         }));
         items.map(Plan::List)
@@ -167,7 +193,7 @@ impl Checker<'_, '_, '_> {
 
     /// A numbered array that the list would leave out is a fault, and not just an extra.
     fn list_len(&mut self, axis: Axis, name: &str) -> usize {
-        let mut numbers = self.index.numbers(name);
+        let mut numbers = self.matcher.index.numbers(name);
         let mut len = 0;
         while len < axis.fixed().unwrap_or(usize::MAX) {
             if numbers.remove(len.to_string().as_str()).is_none() && axis.fixed().is_none() {
@@ -177,101 +203,19 @@ impl Checker<'_, '_, '_> {
         }
         let stray = numbers.iter().min_by_key(|(number, _)| number.len());
         if let Some((_, &position)) = stray {
-            let found = format!("`{}`", self.entries[position].name());
+            let found = format!("`{}`", self.matcher.entry(position).name());
             let fault = match axis.fixed() {
                 Some(len) => DataError::mismatch(format!("only {len} items"), found),
                 None => DataError::mismatch(format!("item {len} or the end of the list"), found)
                     .note("a struct with fields renamed to numbers may have gaps"),
             };
-            self.faults.push(fault.within(name));
-        } else if let (Some(position), 0, None) = (self.index.get(name), len, axis.fixed()) {
-            let found = self.entries[position].type_text();
+            self.matcher.findings.faults.push(fault.within(name));
+        } else if let (Some(position), 0, None) = (self.matcher.index.get(name), len, axis.fixed())
+        {
+            let found = self.matcher.entry(position).type_text();
             let fault = DataError::mismatch("a list of numbered items", found);
-            self.faults.push(fault.within(name));
+            self.matcher.findings.faults.push(fault.within(name));
         }
         len
-    }
-
-    fn array(&mut self, ty: &Type, axes: &[Axis], element: &Type, name: &str) -> Option<Plan> {
-        // The first column fixes the lengths that the others must have.
-        let mut axes = axes.to_vec();
-        let columns = all(slots(element, name, &[]).iter().map(|slot| {
-            let column = self.column(&axes, slot)?;
-            let sizes = self.entries[column.position].sizes();
-            (axes.iter_mut().zip(sizes)).for_each(|(axis, &size)| *axis = Axis::Const(size));
-            Some(column)
-        }))?;
-        match axes.iter().map(|axis| axis.fixed()).collect() {
-            Some(sizes) => Some(Plan::Array(sizes, columns)),
-            None => self.fault(has_no_arrays(ty, name)),
-        }
-    }
-
-    fn column(&mut self, outer: &[Axis], slot: &Slot) -> Option<Column> {
-        let inner = slot.inner.iter().copied().map(Axis::Const);
-        let axes: Vec<_> = outer.iter().copied().chain(inner).collect();
-        let expected = Type::tensor(axes.clone(), Type::scalar(slot.scalar));
-        let position = self.take(&slot.name, &expected)?;
-
-        let entry = &self.entries[position];
-        let fits = |(axis, &size): (&Axis, _)| axis.fixed().is_none_or(|len| len == size);
-        let shape_fits =
-            entry.sizes().len() == axes.len() && axes.iter().zip(entry.sizes()).all(fits);
-        let same = entry.scalar_type() == Some(slot.scalar);
-        let convertible =
-            !same && is_float(slot.scalar) && entry.scalar_type().is_some_and(is_float);
-        if !(shape_fits && (same || convertible && self.rules.convert_floats)) {
-            let fault = DataError::mismatch(expected, entry.type_text()).within(&slot.name);
-            return self.fault(match self.rules.float_remedy {
-                Some(remedy) if convertible && !self.rules.convert_floats => fault.note(remedy),
-                _ => fault,
-            });
-        }
-        if axes.iter().any(|axis| matches!(axis, Axis::Named(..))) {
-            self.scope.arrays.push((axes, position, slot.scalar));
-        }
-        Some(Column {
-            position,
-            scalar: slot.scalar,
-            variants: slot.variants,
-        })
-    }
-
-    fn take(&mut self, name: &str, expected: impl Display) -> Option<usize> {
-        let fault = match self.index.get(name) {
-            Some(position) if !mem::replace(&mut self.used[position], true) => {
-                return Some(position);
-            }
-            Some(_) => DataError::unsupported("one field of this name", "two"),
-            None if name.is_empty() => DataError::mismatch(expected, "no array without a name")
-                .note("a struct reads the arrays that its fields name"),
-            None => {
-                let fault = DataError::mismatch(expected, "no array of this name");
-                // Each search passes over all the names, so only the faults that are shown get one.
-                let search = self.faults.len() < SHOWN_FAULTS;
-                let unused = |other: &&str| self.index.get(other).is_some_and(|at| !self.used[at]);
-                match search
-                    .then(|| self.index.similar(name).filter(unused))
-                    .flatten()
-                {
-                    Some(other) => fault.note(format!("there is `{other}`")),
-                    None => fault,
-                }
-            }
-        };
-        self.fault(fault.within(name))
-    }
-
-    /// Axes of one `dyn` name must agree. The items of lists wait for the names outside them.
-    fn lengths(&mut self, scope: Scope, mut lengths: Lengths) {
-        for (axes, position, scalar) in scope.arrays {
-            let (entry, item) = (&self.entries[position], Type::scalar(scalar));
-            if let Err(fault) = lengths.bind(&axes, entry.sizes(), &item, entry.name()) {
-                self.faults.push(fault.within(entry.name()));
-            }
-        }
-        for item in scope.items {
-            self.lengths(item, lengths.clone());
-        }
     }
 }

@@ -1,20 +1,25 @@
 //! Entries by their dotted names.
 
-use super::naming::repeated;
-use crate::data::{DataError, Entry};
+use super::Catalog;
+use super::naming::{is_number, repeated};
+use crate::data::DataError;
 use std::collections::BTreeMap;
 use std::ops::Bound;
 
-/// The position of each name in a list of entries.
+/// The position of each name in a list of entries. A tied name has that of the array it stands for.
 pub(super) struct Index<'e>(BTreeMap<&'e str, usize>);
 
 impl<'e> Index<'e> {
-    pub(super) fn new(entries: &'e [Entry]) -> Result<Self, DataError> {
+    pub(super) fn new(catalog: &Catalog<'e>) -> Result<Self, DataError> {
         let mut positions = BTreeMap::new();
-        for (position, entry) in entries.iter().enumerate() {
+        for (position, entry) in catalog.entries.iter().enumerate() {
             if positions.insert(entry.name(), position).is_some() {
                 return Err(repeated(entry.name()));
             }
+        }
+        let stored = |&(tied, name): &(&'e str, &str)| Some((tied, *positions.get(name)?));
+        for (tied, position) in Vec::from_iter(catalog.ties.iter().filter_map(stored)) {
+            positions.entry(tied).or_insert(position);
         }
         Ok(Self(positions))
     }
@@ -23,8 +28,13 @@ impl<'e> Index<'e> {
         self.0.get(name).copied()
     }
 
+    /// Whether there is an entry at or below `name`.
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.get(name).is_some() || self.below(name).next().is_some()
+    }
+
     /// The entries below `name`, in order of name, each with the rest of its name.
-    pub(super) fn below(&self, name: &str) -> Vec<(&'e str, usize)> {
+    pub(super) fn below(&self, name: &str) -> impl Iterator<Item = (&'e str, usize)> + use<'_, 'e> {
         let prefix = match name {
             "" => String::new(),
             name => format!("{name}."),
@@ -32,8 +42,7 @@ impl<'e> Index<'e> {
         let from = (Bound::Included(prefix.as_str()), Bound::Unbounded);
         (self.0.range::<str, _>(from))
             .filter(|(key, _)| !key.is_empty())
-            .map_while(|(&key, &position)| Some((key.strip_prefix(&prefix)?, position)))
-            .collect()
+            .map_while(move |(&key, &position)| Some((key.strip_prefix(&prefix)?, position)))
     }
 
     /// The parts below `name` that consist of digits, each with the first entry in it.
@@ -41,7 +50,7 @@ impl<'e> Index<'e> {
         let mut numbers = BTreeMap::new();
         for (rest, position) in self.below(name) {
             let part = rest.split_once('.').map_or(rest, |(part, _)| part);
-            if !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit()) {
+            if is_number(part) {
                 numbers.entry(part).or_insert(position);
             }
         }

@@ -1,52 +1,25 @@
-//! The names of an element's columns.
+//! What writing and reading share of the dotted names.
 
-use crate::data::{DataError, join, not_of_its_type};
+use crate::data::DataError;
 use crate::element::{Kind, Type};
-use crate::scalar::ScalarType;
 
-/// What an element's type says of one of its columns.
-pub(super) struct Slot {
-    pub(super) name: String,
-    pub(super) scalar: ScalarType,
-    /// The axes within one cell.
-    pub(super) inner: Vec<usize>,
-    /// If it is a tag, the number of variants.
-    pub(super) variants: Option<usize>,
+/// NumPy calls the arrays that it is given without names `arr_0`, `arr_1` and so on.
+pub(crate) const UNNAMED: &str = "arr_";
+
+/// The name that `ty` has for the array called `name`, if that is one of NumPy's unnamed ones.
+pub(crate) fn name_of_unnamed<'n>(ty: &Type, name: &'n str) -> Option<&'n str> {
+    let number = name.strip_prefix(UNNAMED).filter(|rest| is_number(rest))?;
+    match &ty.0 {
+        Kind::Array(..) | Kind::AnyArray | Kind::Sum(_) => (number == "0").then_some(""),
+        Kind::List(..) => Some(number),
+        Kind::Record(_) => ty.names().contains(&number).then_some(number),
+        Kind::Scalar(_) | Kind::AnyValue => None,
+    }
 }
 
-pub(super) fn slots(ty: &Type, name: &str, inner: &[usize]) -> Vec<Slot> {
-    let slot = |scalar, variants| Slot {
-        name: name.into(),
-        scalar,
-        inner: inner.into(),
-        variants,
-    };
-    let part = |part: &str, ty| slots(ty, &join(name, part), inner);
-    match &ty.0 {
-        Kind::Scalar(scalar) => vec![slot(*scalar, None)],
-        Kind::Record(fields) => fields
-            .iter()
-            .flat_map(|field| part(&field.name, &field.ty))
-            .collect(),
-        Kind::Sum(variants) => {
-            let payloads = variants
-                .iter()
-                .flat_map(|variant| part(&variant.name, &variant.payload));
-            [slot(ScalarType::U8, Some(variants.len()))]
-                .into_iter()
-                .chain(payloads)
-                .collect()
-        }
-        Kind::Array(axes, item) => {
-            let lengths = axes.iter().filter_map(|axis| axis.fixed());
-            slots(
-                item,
-                name,
-                &inner.iter().copied().chain(lengths).collect::<Vec<_>>(),
-            )
-        }
-        Kind::List(..) | Kind::AnyArray | Kind::AnyValue => not_of_its_type(),
-    }
+/// Whether one part of a name could be the position of an item in a list.
+pub(super) fn is_number(part: &str) -> bool {
+    !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 pub(super) fn has_no_arrays(ty: &Type, name: &str) -> DataError {

@@ -50,6 +50,11 @@ impl Codes {
         columns: &[&[u8]],
         sizes: &[usize],
     ) -> Result<Cells<'static>, DataError> {
+        if codes.variants().is_some_and(|names| !names.is_empty()) {
+            let error = DataError::mismatch("the enum's own values", "the positions of variants");
+            let why = "it was saved without `#[tensor(discriminants)]`";
+            return Err(error.note(why).within(&self.place.path));
+        }
         let mut tags = Buffer::zeroed(codes.len())?;
         with_integer!(self.scalar, T => {
             let mut known: Vec<_> = self.values.iter().map(|&code| code as T).zip(0..=u8::MAX).collect();

@@ -97,3 +97,8 @@ pub(super) fn check(expected: &Type, found: &Type) -> Result<(), DataError> {
         None => Ok(()),
     }
 }
+
+/// Whether an error of [`check`] says that one side lacks a variant.
+pub(super) fn is_about_a_variant(error: &DataError) -> bool {
+    [error.expected(), error.found()].contains(&Some("no such variant"))
+}

@@ -1,5 +1,6 @@
 //! Data of any type, which is known only at run time.
 
+mod by_names;
 mod convert;
 mod fit;
 mod parts;
@@ -102,20 +103,37 @@ impl Value {
     /// Converts to a static type. Fields and variants are matched by name, in any order, and no
     /// scalar changes its type. A tensor takes over the cells of a tensor without a copy.
     ///
+    /// Dotted names nest, as they do in a file. So a checkpoint can be loaded as a value, have its
+    /// arrays renamed or dropped, and then be checked against a type.
+    ///
     /// # Errors
     ///
     /// If a name, a scalar type or a shape differs from `T`'s, or a field is left over.
     ///
     /// ```
-    /// let value = tensor::Value::of(&(7u8, [1i32, 2]))?;
-    /// let error = value.into_typed::<(u8, Vec<f32>)>().unwrap_err();
+    /// use tensor::Value;
+    ///
+    /// let flat = Value::record([("0.0", Value::of(&7u8)?), ("0.1", Value::of(&[1i32, 2])?)])?;
+    /// assert_eq!(flat.into_typed::<((u8, Vec<i32>),)>()?, ((7, vec![1, 2]),));
+    ///
+    /// let error = Value::of(&(7u8, [1i32, 2]))?.into_typed::<(u8, Vec<f32>)>().unwrap_err();
     /// assert_eq!(error.to_string(), "1: expected [_]f32, found [2]i32");
     /// # Ok::<(), tensor::DataError>(())
     /// ```
     pub fn into_typed<T: FromData>(self) -> Result<T, DataError> {
         let ty = T::data_type();
-        fit::check(&ty, &self.sized_type())?;
-        put_together(&ty, convert::node(&ty, self)?)
+        put_together(&ty, self.into_node_of(&ty)?)
+    }
+
+    /// A value with the structure of `ty` is converted part by part. Any other goes by its arrays'
+    /// dotted names, as through a file.
+    fn into_node_of(self, ty: &Type) -> Result<Node<'static>, DataError> {
+        let own = self.sized_type();
+        let mismatch = fit::check(ty, &own).err();
+        if mismatch.is_none() && !by_names::has_optional_fields(&own) {
+            return convert::node(ty, self);
+        }
+        by_names::node(ty, self, mismatch)
     }
 
     /// The type in Futhark's notation, with the length of each axis. It is `_` where the items of
@@ -192,6 +210,22 @@ impl Value {
                     (Field::new(name.to_owned(), ty), node)
                 };
                 let (fields, nodes) = record.iter().map(field).unzip();
+                (Type(Kind::Record(fields)), Node(Content::Record(nodes)))
+            }
+        }
+    }
+
+    /// Like [`parts`](Self::parts), but the node takes over the cells.
+    fn into_parts(self) -> (Type, Node<'static>) {
+        match self {
+            Self::Tensor(tensor) => (Type(Kind::AnyArray), tensor.into_node()),
+            Self::Array(AnyArray(typed)) | Self::Sum(AnySum(typed)) => (typed.ty, typed.node),
+            Self::Record(record) => {
+                let field = |(name, value): (String, Self)| {
+                    let (ty, node) = value.into_parts();
+                    (Field::new(name, ty), node)
+                };
+                let (fields, nodes) = record.into_fields().into_iter().map(field).unzip();
                 (Type(Kind::Record(fields)), Node(Content::Record(nodes)))
             }
         }

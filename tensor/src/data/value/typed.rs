@@ -35,8 +35,9 @@ impl Typed {
                 elements(*element, sizes, columns)
             }
             (Kind::Record(fields), Content::Record(nodes)) => {
-                let fields = fields.into_iter().zip(nodes).map(|(field, node)| {
-                    (field.name.into(), Self { ty: field.ty, node }.into_value())
+                let fields = fields.into_iter().zip(nodes).filter_map(|(field, node)| {
+                    let (ty, node) = (field.ty, node.present()?);
+                    Some((field.name.into(), Self { ty, node }.into_value()))
                 });
                 Value::Record(AnyRecord::new(fields.collect()))
             }

@@ -1,26 +1,26 @@
-//! Arrays as the members of a zip archive.
+//! Reads the members of a zip archive as arrays.
 
-use super::decode::Pending;
-use super::encode::Encoded;
-use super::header::{Header, up_to};
-use super::{directory, dtype, items};
-use crate::data::named::{self, Rules};
+use super::directory;
+use crate::data::named::{self, Catalog, Rules, variant_names};
 use crate::data::{Cells, DataError, Entry, Node, within};
-use crate::element::{Kind, Type};
+use crate::element::Type;
+use crate::npy::decode::Pending;
+use crate::npy::header::{Header, up_to};
+use crate::npy::{dtype, items};
 use crate::storage::memory;
 use std::collections::{BTreeSet, HashSet};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom};
 use zip::result::ZipError;
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, System, ZipArchive, ZipWriter};
+use zip::{CompressionMethod, ZipArchive};
 
-const EXTENSION: &str = ".npy";
-/// NumPy calls the arrays that it is given without names `arr_0`, `arr_1` and so on.
-const UNNAMED: &str = "arr_";
+pub(super) const EXTENSION: &str = ".npy";
+/// The member that holds the names of variants if they are too long for the archive's comment,
+/// and the comment that then stands for them.
+pub(super) const NAMES_MEMBER: &str = "__tensor_variants__";
+pub(super) const NAMES_ARE_IN_A_MEMBER: &str = "tensor-variants-in __tensor_variants__";
 /// What the fields of a large archive may [weigh](dtype::weight), for each of its bytes.
 const WEIGHT_PER_BYTE: usize = 32;
-/// The memory that deflating and inflating take. Both panic if they cannot have it.
-const DEFLATE_STATE: usize = 448 << 10;
+/// The memory that inflating takes. It panics if it cannot have it.
 const INFLATE_STATE: usize = 128 << 10;
 
 pub(super) trait Source: Read + Seek {}
@@ -30,6 +30,7 @@ impl<T: Read + Seek> Source for T {}
 pub(super) struct Archive<'r> {
     zip: ZipArchive<&'r mut dyn Source>,
     members: Vec<Member>,
+    variant_names: Option<String>,
 }
 
 struct Member {
@@ -67,7 +68,7 @@ impl<'r> Archive<'r> {
                 .name_for_index(index)
                 .unwrap_or(Err(ZipError::FileNotFound));
             let name = name.map_err(from_zip)?.into_owned();
-            if name.ends_with('/') {
+            if name.ends_with('/') || name == NAMES_MEMBER {
                 continue;
             }
             let header = check_can_unpack(&zip, index).and_then(|()| {
@@ -104,7 +105,11 @@ impl<'r> Archive<'r> {
                 header,
             });
         }
-        Ok(Self { zip, members })
+        Ok(Self {
+            variant_names: recorded_names(&mut zip, len)?,
+            zip,
+            members,
+        })
     }
 
     pub(super) fn list(self) -> Result<Vec<Entry>, DataError> {
@@ -119,14 +124,21 @@ impl<'r> Archive<'r> {
     }
 
     /// A node of the type `ty`.
-    pub(super) fn decode(mut self, ty: &Type) -> Result<Node<'static>, DataError> {
+    pub(super) fn decode(self, ty: &Type, rules: &Rules) -> Result<Node<'static>, DataError> {
         memory::check_room_for_parts(self.members.len(), directory::BYTES_PER_MEMBER)?;
-        self.name_the_unnamed(ty);
-        let Self { mut zip, members } = self;
-        let (mut entries, mut places) = (Vec::new(), Vec::new());
+        let (mut zip, mut members) = (self.zip, self.members);
+        let mut entries = Vec::from_iter(members.iter().flat_map(Member::entries));
+        if let Some(text) = &self.variant_names {
+            variant_names::attach(text, &mut entries)?;
+        }
+        if rules.prefix.is_empty() {
+            name_the_unnamed(&mut members, ty);
+        }
+        let mut places = Vec::new();
         for (at, member) in members.iter().enumerate() {
-            for (column, entry) in member.entries().into_iter().enumerate() {
-                entries.push(entry);
+            for (column, mut renamed) in member.entries().into_iter().enumerate() {
+                renamed.variants = entries[places.len()].variants.take();
+                entries[places.len()] = renamed;
                 places.push((at, column));
             }
         }
@@ -135,29 +147,39 @@ impl<'r> Archive<'r> {
             let (at, column) = places[position];
             pending[at].take(column, || read_member(&mut zip, &members[at]))
         };
-        let result = named::unflatten(ty, &entries, Rules::default(), &mut read);
+        let catalog = Catalog {
+            options: Some("npz::Options"),
+            ..Catalog::new(&entries)
+        };
+        let result = named::unflatten(ty, &catalog, rules, &mut read);
         result.map_err(|error| cause(&error, members).unwrap_or(error))
     }
+}
 
-    /// Renames `arr_0` and its like, if `ty` has no names of its own for them.
-    fn name_the_unnamed(&mut self, ty: &Type) {
-        let taken: HashSet<_> = self.members.iter().map(|one| one.name.clone()).collect();
-        for member in &mut self.members {
-            let name = match (&ty.0, member.name.strip_prefix(UNNAMED)) {
-                (Kind::Array(..) | Kind::AnyArray | Kind::Sum(_), Some("0")) => "",
-                (Kind::List(..), Some(number)) if number.parse::<usize>().is_ok() => number,
-                (Kind::Record(_), Some(number))
-                    if number.parse::<usize>().is_ok() && ty.names().contains(&number) =>
-                {
-                    number
-                }
-                _ => continue,
-            };
-            if !taken.contains(name) {
-                member.name = name.into();
-            }
+/// Renames `arr_0` and its like, if `ty` has no names of its own for them.
+fn name_the_unnamed(members: &mut [Member], ty: &Type) {
+    let taken: HashSet<_> = members.iter().map(|one| one.name.clone()).collect();
+    for member in members {
+        let name = named::name_of_unnamed(ty, &member.name);
+        if let Some(name) = name.filter(|name| !taken.contains(*name)) {
+            member.name = name.into();
         }
     }
+}
+
+/// The text with the names of variants, in an archive of `len` bytes.
+fn recorded_names(
+    zip: &mut ZipArchive<&mut dyn Source>,
+    len: usize,
+) -> Result<Option<String>, DataError> {
+    let comment = String::from_utf8_lossy(zip.comment()).into_owned();
+    let Some(index) = zip.index_for_name(NAMES_MEMBER) else {
+        return Ok(variant_names::is_ours(&comment).then_some(comment));
+    };
+    check_can_unpack(zip, index)?;
+    let mut file = zip.by_index(index).map_err(from_zip)?;
+    let text = up_to(len.saturating_mul(WEIGHT_PER_BYTE), &mut file).map_err(blame_archive)?;
+    Ok(Some(String::from_utf8_lossy(&text).into_owned()))
 }
 
 /// The name of the array in the member called `name`.
@@ -256,78 +278,5 @@ fn blame_archive(error: DataError) -> DataError {
             DataError::invalid("the bytes that the archive states", "others").note(cause)
         }
         _ => error,
-    }
-}
-
-/// The name of the member that holds the array called `name`.
-pub(super) fn file_name(name: &str) -> Result<String, DataError> {
-    /// A member's whole header must fit in 64 KiB.
-    const MAX_NAME: usize = 65_000;
-    if name.is_empty() {
-        Ok(format!("{UNNAMED}0{EXTENSION}"))
-    } else if name.len() > MAX_NAME {
-        Err(DataError::unsupported(
-            format!("a name of at most {MAX_NAME} bytes"),
-            name.len(),
-        ))
-    } else if name.contains('\0') {
-        let error = DataError::unsupported("a name without a NUL", format!("{name:?}"));
-        Err(error.note("Python would cut it there"))
-    } else {
-        Ok(format!("{name}{EXTENSION}"))
-    }
-}
-
-/// The most bytes that [`write`] gives for `members` that are not compressed.
-pub(super) fn stored_len(members: &[(String, Encoded)]) -> usize {
-    /// The records around one member, and those at the end, with room for 64-bit sizes.
-    const RECORDS: usize = 160;
-    let len = |(name, array): &(String, Encoded)| array.len() + 2 * name.len() + RECORDS;
-    members.iter().map(len).fold(RECORDS, usize::saturating_add)
-}
-
-pub(super) fn write(
-    members: &[(String, Encoded)],
-    method: CompressionMethod,
-    writer: &mut dyn Write,
-) -> Result<(), DataError> {
-    /// Sizes take 64 bits well before they must, since deflating can make data longer.
-    const LARGE: usize = i32::MAX as usize;
-    // These options have a fixed date.
-    let options = SimpleFileOptions::DEFAULT
-        .system(System::Unix)
-        .compression_method(method);
-    let from_zip = |error| match error {
-        ZipError::Io(error) => error.into(),
-        other => DataError::unsupported("members that an archive can hold", other),
-    };
-    memory::check_room_for_parts(members.len(), directory::BYTES_PER_MEMBER)?;
-    let mut zip = ZipWriter::new_stream(UntilFailure(Some(writer)));
-    for (name, array) in members {
-        let options = options.large_file(array.len() > LARGE);
-        if method != CompressionMethod::Stored {
-            memory::check_room(DEFLATE_STATE)?;
-        }
-        zip.start_file(name, options).map_err(from_zip)?;
-        array.write(&mut zip)?;
-    }
-    zip.finish().map(drop).map_err(from_zip)
-}
-
-/// Discards what follows a failure. A dropped `ZipWriter` tries to finish, and prints any error.
-struct UntilFailure<'w>(Option<&'w mut dyn Write>);
-
-impl Write for UntilFailure<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if let Some(writer) = self.0.take() {
-            writer.write_all(bytes)?;
-            self.0 = Some(writer);
-        }
-        Ok(bytes.len())
-    }
-
-    /// Whoever owns the writer flushes it.
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }

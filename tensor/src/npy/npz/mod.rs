@@ -17,22 +17,24 @@
 //! # Ok::<(), tensor::DataError>(())
 //! ```
 //!
-//! Members that the type does not name are skipped, even if they could not be read.
+//! Members that the type does not name are skipped, even if they could not be read. The archive's
+//! comment records the names of variants.
 //!
 //! `numpy.savez(file, a, b)` calls its arrays `arr_0` and `arr_1`. Those are read as the items of
 //! a tuple or a list, and `arr_0` is also the name of an array that is read or written on its own.
 
-use super::archive::{self, Archive};
-use super::directory::BYTES_PER_MEMBER;
-use super::encode::Encoded;
+mod archive;
+mod directory;
+mod options;
+mod write;
+
 use super::with_file;
-use crate::data::named::{self, Leaf};
-use crate::data::{self, Data, DataError, Entry, FromData, within};
-use crate::element::Type;
-use crate::storage::memory;
-use std::io::{BufReader, Cursor};
+use crate::data::{Data, DataError, Entry, FromData};
+use archive::Archive;
+use std::io::BufReader;
 use std::path::Path;
-use zip::CompressionMethod;
+
+pub use options::Options;
 
 /// Reads the archive at `path`, compressed or not.
 ///
@@ -51,7 +53,7 @@ use zip::CompressionMethod;
 /// # Ok::<(), tensor::DataError>(())
 /// ```
 pub fn load<T: FromData>(path: impl AsRef<Path>) -> Result<T, DataError> {
-    with_file(path.as_ref(), |file, _| read(&mut BufReader::new(file)))
+    Options::new().load(path)
 }
 
 /// Reads the archive in `bytes`. See the [module](self) for an example.
@@ -63,7 +65,7 @@ pub fn load<T: FromData>(path: impl AsRef<Path>) -> Result<T, DataError> {
 /// its checksum or inflates to another size than it states. Memory is reserved for the bytes that
 /// are there, never for those that a header claims.
 pub fn from_slice<T: FromData>(bytes: &[u8]) -> Result<T, DataError> {
-    read(&mut Cursor::new(bytes))
+    Options::new().from_slice(bytes)
 }
 
 /// Describes the arrays in the archive at `path`, in its order, from their headers alone.
@@ -97,7 +99,7 @@ pub fn list(path: impl AsRef<Path>) -> Result<Vec<Entry>, DataError> {
 ///
 /// Those of [`to_vec`], and any failure to write. The error names the file.
 pub fn save<T: Data + ?Sized>(path: impl AsRef<Path>, value: &T) -> Result<(), DataError> {
-    save_as(path.as_ref(), value, CompressionMethod::Stored)
+    Options::new().save(path, value)
 }
 
 /// [`save`], with each member deflated, as by `numpy.savez_compressed`.
@@ -120,7 +122,7 @@ pub fn save_compressed<T: Data + ?Sized>(
     path: impl AsRef<Path>,
     value: &T,
 ) -> Result<(), DataError> {
-    save_as(path.as_ref(), value, CompressionMethod::Deflated)
+    Options::new().save_compressed(path, value)
 }
 
 /// The bytes of an archive of `value`, not compressed. Equal values give equal bytes.
@@ -132,45 +134,5 @@ pub fn save_compressed<T: Data + ?Sized>(
 /// If `value` holds `bf16`, if axes of the same `dyn` name differ, or if a name is repeated or
 /// holds a NUL.
 pub fn to_vec<T: Data + ?Sized>(value: &T) -> Result<Vec<u8>, DataError> {
-    let members = members(value)?;
-    data::to_vec(archive::stored_len(&members), |bytes| {
-        archive::write(&members, CompressionMethod::Stored, bytes)
-    })
-}
-
-fn read<T: FromData>(reader: &mut dyn archive::Source) -> Result<T, DataError> {
-    let ty = T::data_type();
-    data::put_together(&ty, Archive::open(reader)?.decode(&ty)?)
-}
-
-fn save_as<T: Data + ?Sized>(
-    path: &Path,
-    value: &T,
-    method: CompressionMethod,
-) -> Result<(), DataError> {
-    let save = |members: Vec<_>| {
-        let len = match method {
-            CompressionMethod::Stored => members
-                .iter()
-                .map(|(_, array)| Encoded::len(array))
-                .fold(0, usize::saturating_add),
-            _ => 0,
-        };
-        data::save(path, len, |file| archive::write(&members, method, file))
-    };
-    members(value)
-        .and_then(save)
-        .map_err(|error| error.in_file(path))
-}
-
-fn members<T: Data + ?Sized>(value: &T) -> Result<Vec<(String, Encoded<'_>)>, DataError> {
-    let (ty, node) = data::take_apart(value)?;
-    memory::check_room_for_parts(node.columns(), BYTES_PER_MEMBER)?;
-    named::flatten(&ty, node)?.into_iter().map(member).collect()
-}
-
-fn member(Leaf { name, sizes, cells }: Leaf<'_>) -> Result<(String, Encoded<'_>), DataError> {
-    let element = Type::scalar(cells.scalar());
-    let array = within(&name, || Encoded::new(&element, &sizes, vec![cells]))?;
-    Ok((archive::file_name(&name)?, array))
+    Options::new().to_vec(value)
 }

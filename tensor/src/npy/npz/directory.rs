@@ -1,8 +1,8 @@
 //! The directory of a zip archive, checked against the rest of the file.
 
 use super::archive::{Source, from_zip, stem};
-use super::header::{MAGIC, other_format, up_to};
 use crate::data::DataError;
+use crate::npy::header::{MAGIC, other_format, up_to};
 use crate::storage::memory;
 use std::collections::HashSet;
 use std::io::SeekFrom;
@@ -75,9 +75,10 @@ fn number(bytes: &[u8]) -> usize {
 
 /// The zip crate aborts if it has no room for the directory.
 fn check_room(source: &mut dyn Source, len: usize) -> Result<(), DataError> {
-    source.seek(SeekFrom::Start(len.saturating_sub(END_LEN) as u64))?;
-    let end = up_to(END_LEN, source)?;
-    if end.len() == END_LEN && end.starts_with(END) {
+    let most = END_LEN + usize::from(u16::MAX);
+    source.seek(SeekFrom::Start(len.saturating_sub(most) as u64))?;
+    let tail = up_to(most, source)?;
+    if let Some(end) = tail.windows(END_LEN).rfind(|end| end.starts_with(END)) {
         let most = number(&end[12..16]).min(len) / ENTRY_LEN;
         let members = match number(&end[10..12]) {
             0xffff => most,
