@@ -25,6 +25,7 @@ pages! {
     build_time: "docs/build-time.md",
     #[cfg(feature = "safetensors")]
     checkpoints: "docs/checkpoints.md",
+    changing_a_type: "docs/changing-a-type.md",
     contributing: "docs/contributing.md",
     derives: "docs/derives.md",
     devices: "docs/devices.md",

@@ -25,10 +25,14 @@ fn check<T: Debug + PartialEq, E: Debug, F: Debug>(
     }
 }
 
-/// Stores each value under its function's name, with the extension.
+/// Stores each value under its function's name, with the extension. The folder `v2` has the files
+/// that record the names of variants.
 macro_rules! stored {
-    ($extension:literal, $save:expr, $load:expr; $($value:ident)*) => {$(
-        check(concat!("v1/", stringify!($value), $extension), &$value(), $save, $load);
+    ($extension:literal, $save:expr, $load:expr; $($value:ident)*) => {
+        stored!("v1/", $extension, $save, $load; $($value)*)
+    };
+    ($folder:literal, $extension:literal, $save:expr, $load:expr; $($value:ident)*) => {$(
+        check(concat!($folder, stringify!($value), $extension), &$value(), $save, $load);
     )*};
 }
 
@@ -52,6 +56,8 @@ fn npy_and_npz() {
     stored!(".npy", npy::save, npy::load; matrix kinds bodies);
     stored!(".npz", npz::save, npz::load; matrix kinds bodies world);
     stored!(".deflated.npz", npz::save_compressed, npz::load; world);
+    stored!("v2/", ".npy", npy::save, npy::load; kinds bodies);
+    stored!("v2/", ".npz", npz::save, npz::load; kinds bodies world);
 }
 
 #[test]
@@ -60,6 +66,7 @@ fn safetensors() {
     use tensor::safetensors::{load, save};
     let brain_floats = || tensor::tensor![1.0f32, -3e38].astype::<tensor::bf16>();
     stored!(".safetensors", save, load; matrix kinds bodies world brain_floats);
+    stored!("v2/", ".safetensors", save, load; kinds bodies world);
 }
 
 #[test]

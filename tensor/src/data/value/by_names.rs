@@ -1,6 +1,6 @@
 //! Rebuilds a value as the node of a static type by way of dotted names, as a file would.
 
-use super::{Value, fit};
+use super::Value;
 use crate::data::named::{self, Catalog, Leaf, Leftovers, Rules};
 use crate::data::{DataError, Entry, Node};
 use crate::element::{Absence, Field, Kind, Type};
@@ -19,12 +19,12 @@ pub(super) fn node(
     // Names leave out the types of absent variants and of empty lists, which must fit too.
     let loses_types = own.any(&|ty| matches!(ty.0, Kind::Sum(_) | Kind::List(..)));
     let mismatch = match mismatch.filter(|_| !is_named) {
-        Some(error) if loses_types && !fit::is_about_a_variant(&error) => return Err(error),
+        Some(error) if loses_types => return Err(error),
         mismatch => mismatch,
     };
     let mut has_tags = false;
     let result = named::flatten(&own, node, "").and_then(|leaves| {
-        has_tags = !loses_types && leaves.iter().any(|leaf| leaf.cells.variants().is_some());
+        has_tags = leaves.iter().any(|leaf| leaf.cells.variants().is_some());
         unflatten(ty, leaves)
     });
     result.map_err(|error| mismatch.filter(|_| !has_tags).unwrap_or(error))

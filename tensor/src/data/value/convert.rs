@@ -10,7 +10,7 @@ use std::collections::HashMap;
 
 type Columns = Result<Vec<Cells<'static>>, DataError>;
 
-/// The type of `value` has passed [`fit::check`], so the names in both are the same.
+/// The type of `value` has passed [`fit::check`], so `ty` has all its names.
 pub(super) fn node(ty: &Type, value: Value) -> Result<Node<'static>, DataError> {
     Converter { empty_items: 0 }.node(ty, value)
 }
@@ -40,7 +40,7 @@ impl Converter {
             }
             (Kind::Record(_), Value::Record(record)) => {
                 Content::Record(by_name(ty, record.into_fields(), |ty, value| {
-                    self.node(ty, value)
+                    self.node(ty, value.unwrap_or_else(|| not_of_its_type()))
                 })?)
             }
             (Kind::Sum(variants), Value::Sum(sum)) => {
@@ -125,7 +125,10 @@ impl Converter {
     }
 
     fn parts(&mut self, element: &Type, sizes: &[usize], parts: Vec<(String, Value)>) -> Columns {
-        let parts = by_name(element, parts, |ty, value| self.columns(ty, sizes, value))?;
+        let parts = by_name(element, parts, |ty, value| match value {
+            Some(value) => self.columns(ty, sizes, value),
+            None => Ok(columns::zeros(ty, columns::count(sizes.iter().copied()))?),
+        })?;
         Ok(parts.into_iter().flatten().collect())
     }
 
@@ -176,17 +179,15 @@ fn outer_sizes(ty: &Type, axes: &[Axis], value: &Value) -> Result<Vec<usize>, Da
     Ok(sizes)
 }
 
-/// Calls `f` on each field or variant of `ty`, in order, with the value of that name.
+/// Calls `f` on each field or variant of `ty`, in order, with the value of that name. Only a
+/// variant can lack one.
 fn by_name<T>(
     ty: &Type,
     parts: Vec<(String, Value)>,
-    mut f: impl FnMut(&Type, Value) -> Result<T, DataError>,
+    mut f: impl FnMut(&Type, Option<Value>) -> Result<T, DataError>,
 ) -> Result<Vec<T>, DataError> {
     let mut parts: HashMap<_, _> = parts.into_iter().collect();
-    let part = |(name, ty): (&str, _)| {
-        let value = parts.remove(name).unwrap_or_else(|| not_of_its_type());
-        within(name, || f(ty, value))
-    };
+    let part = |(name, ty): (&str, _)| within(name, || f(ty, parts.remove(name)));
     ty.names().into_iter().zip(ty.parts()).map(part).collect()
 }
 

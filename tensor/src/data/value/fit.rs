@@ -84,9 +84,12 @@ pub(super) fn check(expected: &Type, found: &Type) -> Result<(), DataError> {
         _ => return Err(mismatch()),
     };
     let mut rest: HashMap<_, _> = held.names().into_iter().zip(held.parts()).collect();
+    // A type may have gained variants, if it has lost none.
+    let has_grown = noun == "variant" && rest.keys().all(|name| item.names().contains(name));
     for (name, expected) in item.names().into_iter().zip(item.parts()) {
         within(name, || match rest.remove(name) {
             Some(found) => check(expected, found),
+            None if has_grown => Ok(()),
             None => Err(DataError::mismatch(expected, format!("no such {noun}"))),
         })?;
     }
@@ -96,9 +99,4 @@ pub(super) fn check(expected: &Type, found: &Type) -> Result<(), DataError> {
         }
         None => Ok(()),
     }
-}
-
-/// Whether an error of [`check`] says that one side lacks a variant.
-pub(super) fn is_about_a_variant(error: &DataError) -> bool {
-    [error.expected(), error.found()].contains(&Some("no such variant"))
 }

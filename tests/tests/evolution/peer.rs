@@ -1,0 +1,63 @@
+//! Python reads files that record names, and writes tied weights.
+
+use crate::{Format, NEW, New, OLD};
+use std::process::Command;
+use tensor::{prelude::*, safetensors};
+
+#[test]
+#[ignore = "needs Python with NumPy, safetensors and PyTorch"]
+fn python_ignores_the_names_and_we_follow_its_ties() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    for (format, name) in [
+        (Format::Npy, "states.npy"),
+        (Format::Npz, "states.npz"),
+        (Format::Safetensors, "states.safetensors"),
+    ] {
+        std::fs::write(folder.join(name), format.write(&OLD.map(|state| (state,)))).unwrap();
+    }
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/peers/evolution.py");
+    let output = Command::new("python3").arg(script).arg(folder).output();
+    let output = output.expect("`python3` is on the PATH");
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+
+    let copied: Vec<(New,)> = safetensors::load(folder.join("copied.safetensors")).unwrap();
+    assert_eq!(copied, NEW.map(|state| (state,)));
+    let renamed = safetensors::Options::new().prefix("1");
+    let error = renamed
+        .load::<Vec<New>>(folder.join("renamed.safetensors"))
+        .unwrap_err();
+    assert!(
+        error.to_string().contains("was this one renamed?"),
+        "{error}"
+    );
+
+    #[derive(Data, Debug, PartialEq)]
+    struct Linear {
+        weight: Tensor<f32, Shape![3, 2]>,
+        #[tensor(optional)]
+        bias: Option<Tensor<f32, Shape![3]>>,
+    }
+    let path = folder.join("tied.safetensors");
+    assert_eq!(safetensors::list(&path).unwrap().len(), 2);
+    let options = safetensors::Options::new().prefix("module.").strict(true);
+    let [first, second]: [Linear; 2] = options.load(path).unwrap();
+    assert_eq!(
+        first,
+        Linear {
+            weight: Tensor::arange(),
+            bias: None
+        }
+    );
+    assert_eq!(
+        second,
+        Linear {
+            weight: Tensor::arange(),
+            bias: Some(Tensor::ones())
+        }
+    );
+}
