@@ -16,7 +16,9 @@ for mode in (None, "r"):
     states = np.load(folder / "states.npy", mmap_mode=mode)
     assert states["0"].tolist() == expected["0"]
     assert states["0.moving"]["speed"].tolist() == expected["0.moving.speed"]
-assert {name: array.tolist() for name, array in np.load(folder / "states.npz").items()} == expected
+assert {
+    name: array.tolist() for name, array in np.load(folder / "states.npz").items()
+} == expected
 
 arrays = load_file(folder / "states.safetensors")
 assert {name: array.tolist() for name, array in arrays.items()} == expected
