@@ -1,4 +1,4 @@
-//! The calls into the CUDA driver.
+//! Safe calls into the CUDA driver. Each copy checks its operands, and panics if they do not fit.
 //!
 //! All work goes on the legacy default stream of the GPU's primary context, which PyTorch, JAX and
 //! TVM share, and is finished when its function returns. So no consumer's stream has to wait for us.
@@ -6,6 +6,10 @@
 
 use super::libcuda::{Context, Driver, Status};
 use super::{Device, DeviceError, DeviceErrorKind};
+use crate::dlpack::{Descriptor, Managed, sys::DLDevice};
+use crate::scalar::{Scalar, ScalarType};
+use crate::shape;
+use crate::storage::{Foreign, Owners};
 use std::io::{Write, stderr};
 use std::ptr;
 use std::sync::{Mutex, PoisonError};
@@ -48,11 +52,11 @@ impl Gpu {
 
     /// Runs `work` in this GPU's context, and leaves the thread in the context that it had.
     fn enter(self, work: impl FnOnce() -> Status) -> Status {
-        // SAFETY: the context is alive.
+        // SAFETY: the context is never released.
         let pushed = unsafe { (self.driver.push_context)(self.context) };
         pushed.and_then(|| {
             let result = work();
-            // SAFETY: it undoes the push above.
+            // SAFETY: the push above left our context on top of the stack.
             let popped = unsafe { (self.driver.pop_context)(&mut ptr::null_mut()) };
             result.and_then(|| popped)
         })
@@ -72,7 +76,7 @@ impl Gpu {
         Err(DeviceError::new(kind, Device::cuda(self.index), problem))
     }
 
-    /// Starts `work` on some bytes, and waits for it.
+    /// Starts `work` on some bytes, and waits until the GPU has finished.
     fn run(
         self,
         action: &str,
@@ -103,66 +107,102 @@ impl Gpu {
         )
     }
 
-    /// The address of new memory, which is null for no bytes, and its owner.
-    pub(super) fn allocate(self, bytes: usize) -> Result<(u64, Allocation), DeviceError> {
+    fn device(self) -> DLDevice {
+        DLDevice {
+            device_type: DLDevice::CUDA,
+            device_id: self.index as i32,
+        }
+    }
+
+    /// New dense cells, with any contents. Their bytes must fit an `isize`.
+    pub(super) fn allocate(
+        self,
+        scalar: ScalarType,
+        sizes: &[usize],
+    ) -> Result<Managed, DeviceError> {
+        let bytes = shape::count(sizes).saturating_mul(scalar.size());
+        assert!(
+            bytes == 0 || shape::checked_count(sizes).is_some() && isize::try_from(bytes).is_ok()
+        );
         let mut address = 0;
         if bytes > 0 {
-            // SAFETY: it writes only `address`.
+            // SAFETY: the driver writes only `address`.
             let result = self.enter(|| unsafe { (self.driver.allocate)(&mut address, bytes) });
             self.check(result, "allocate", bytes)?;
         }
-        Ok((
+        let owner = Allocation {
+            gpu: self,
             address,
-            Allocation {
-                gpu: self,
-                address,
-                bytes,
-            },
-        ))
-    }
-
-    /// # Safety
-    ///
-    /// The caller may write `bytes` bytes of this GPU at `to`.
-    pub(super) unsafe fn zero(self, to: u64, bytes: usize) -> Result<(), DeviceError> {
-        // SAFETY: the caller's promise.
-        self.run("zero", bytes, || unsafe {
-            (self.driver.set_bytes)(to, 0, bytes)
+            bytes,
+        };
+        let data = ptr::without_provenance_mut(address as usize);
+        let descriptor = Descriptor {
+            device: self.device(),
+            ..Descriptor::dense(data, scalar, sizes.into())
+        };
+        // SAFETY: the descriptor is that of new memory, which `owner` alone reaches and frees.
+        Ok(unsafe {
+            Managed::from_parts(
+                descriptor,
+                Owners::foreign(Foreign::exclusive(owner)),
+                false,
+            )
         })
     }
 
-    /// # Safety
-    ///
-    /// The caller may write as many values of this GPU at `to`, and `T` has no padding.
-    pub(super) unsafe fn upload<T>(self, to: u64, from: &[T]) -> Result<(), DeviceError> {
-        let (from, bytes) = (from.as_ptr().cast(), size_of_val(from));
-        // SAFETY: the caller's promise.
-        let work = || unsafe { (self.driver.upload)(to, from, bytes) };
+    /// The address and the number of the bytes of `cells`, which must be dense and on this GPU.
+    fn readable(self, cells: &Managed) -> (u64, usize) {
+        let cells = cells.descriptor();
+        assert!(cells.device == self.device() && cells.is_dense());
+        (cells.address(), cells.len() * cells.scalar.size())
+    }
+
+    /// As [`readable`](Self::readable), for cells that nothing else may reach.
+    fn writable(self, cells: &mut Managed) -> (u64, usize) {
+        assert!(cells.is_writable());
+        self.readable(cells)
+    }
+
+    pub(super) fn zero(self, cells: &mut Managed) -> Result<(), DeviceError> {
+        let (to, bytes) = self.writable(cells);
+        // SAFETY: these are writable bytes of this GPU, which stay borrowed until the work is done.
+        let work = || unsafe { (self.driver.set_bytes)(to, 0, bytes) };
+        self.run("zero", bytes, work)
+    }
+
+    pub(super) fn upload<T: Scalar>(self, to: &mut Managed, from: &[T]) -> Result<(), DeviceError> {
+        let (to, bytes) = self.writable(to);
+        assert_eq!(bytes, size_of_val(from));
+        // SAFETY: the target is writable and as long as the source, whose scalars have no padding.
+        let work = || unsafe { (self.driver.upload)(to, from.as_ptr().cast(), bytes) };
         self.run("upload", bytes, work)
     }
 
-    /// # Safety
-    ///
-    /// This GPU has as many values at `from`, and any bytes make a valid `T`.
-    pub(super) unsafe fn download<T>(self, to: &mut [T], from: u64) -> Result<(), DeviceError> {
-        let (bytes, to) = (size_of_val(to), to.as_mut_ptr().cast());
-        // SAFETY: the caller's promise.
-        let work = || unsafe { (self.driver.download)(to, from, bytes) };
+    /// `T` must not be `bool`, since foreign code may have written any byte for `true`.
+    pub(super) fn download<T: Scalar>(
+        self,
+        to: &mut [T],
+        from: &Managed,
+    ) -> Result<(), DeviceError> {
+        let (from, bytes) = self.readable(from);
+        assert!(bytes == size_of_val(to) && T::TYPE != ScalarType::Bool);
+        // SAFETY: the source is as long as the target, and any bytes make a scalar that is no `bool`.
+        let work = || unsafe { (self.driver.download)(to.as_mut_ptr().cast(), from, bytes) };
         self.run("download", bytes, work)
     }
 
-    /// # Safety
-    ///
-    /// Both ranges are on this GPU and do not overlap, and the caller may write the first.
-    pub(super) unsafe fn copy(self, to: u64, from: u64, bytes: usize) -> Result<(), DeviceError> {
-        // SAFETY: the caller's promise.
+    pub(super) fn copy(self, to: &mut Managed, from: &Managed) -> Result<(), DeviceError> {
+        let ((to, bytes), (from, available)) = (self.writable(to), self.readable(from));
+        assert_eq!(bytes, available);
+        // SAFETY: both ranges are on this GPU and equally long. They do not overlap, since nothing
+        // else reaches writable cells.
         let work = || unsafe { (self.driver.copy)(to, from, bytes) };
         self.run("copy", bytes, work)
     }
 }
 
 /// Frees GPU memory when it is dropped, on any thread.
-pub(super) struct Allocation {
+struct Allocation {
     gpu: Gpu,
     address: u64,
     bytes: usize,

@@ -1,5 +1,6 @@
 use super::Device;
 use crate::data::DataError;
+use crate::dlpack::sys::DLDevice;
 use std::error::Error;
 use std::fmt::{self, Display};
 
@@ -50,6 +51,13 @@ impl DeviceError {
 
     pub(super) fn unexpected(expected: impl Display, found: impl Display) -> Self {
         Self::mismatch(DataError::mismatch(expected, found))
+    }
+
+    pub(super) fn unknown_device(device: DLDevice) -> Self {
+        Self::unexpected(
+            "memory on the CPU or a CUDA GPU",
+            format!("memory on {device}"),
+        )
     }
 }
 

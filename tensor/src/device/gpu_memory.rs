@@ -1,22 +1,17 @@
 //! A typed tensor in a GPU's memory.
-#![allow(unsafe_code)]
 
 use super::driver::Gpu;
 use super::{Device, DeviceError};
-use crate::dlpack::sys::DLDevice;
-use crate::dlpack::{ALIGNMENT, Descriptor, Lease, Managed};
+use crate::dlpack::{ALIGNMENT, Lease, Managed};
 use crate::scalar::{Scalar, ScalarType};
-use crate::shape::{self, Layout, Shape};
-use crate::storage::Owners;
+use crate::shape::{Layout, Shape};
 use crate::tensor::{Tensor, View};
 use std::marker::PhantomData;
-use std::ptr;
 
 // Invariants:
 //
 // 1. `managed` has dense cells of type `T` and of this shape, on `gpu`. Their bytes fit an `isize`.
-// 2. They may be written if `managed` is not read-only and its owners are unique.
-// 3. No work is pending on them.
+// 2. No work is pending on them.
 pub(super) struct GpuMemory<T, S> {
     gpu: Gpu,
     managed: Managed,
@@ -27,17 +22,7 @@ pub(super) struct GpuMemory<T, S> {
 impl<T: Scalar, S: Shape> GpuMemory<T, S> {
     /// The caller has checked the size, and fills the cells.
     fn allocate(gpu: Gpu, shape: S) -> Result<Self, DeviceError> {
-        let sizes = shape.sizes().as_ref().to_vec();
-        let (address, owner) = gpu.allocate(shape::count(&sizes) * size_of::<T>())?;
-        let data = ptr::without_provenance_mut(address as usize);
-        let mut descriptor = Descriptor::dense(data, T::TYPE, sizes);
-        descriptor.device = DLDevice {
-            device_type: DLDevice::CUDA,
-            device_id: gpu.index() as i32,
-        };
-        // SAFETY: the descriptor is that of new memory, which `owner` alone frees.
-        let managed =
-            unsafe { Managed::from_parts(descriptor, Owners::foreign(owner, true), false) };
+        let managed = gpu.allocate(T::TYPE, shape.sizes().as_ref())?;
         Ok(Self::new(gpu, managed, shape))
     }
 
@@ -51,9 +36,8 @@ impl<T: Scalar, S: Shape> GpuMemory<T, S> {
     }
 
     pub(super) fn zeros(index: usize, shape: S) -> Result<Self, DeviceError> {
-        let this = Self::allocate(Gpu::open(index)?, shape)?;
-        // SAFETY: the memory is new.
-        unsafe { this.gpu.zero(this.address(), this.bytes()) }?;
+        let mut this = Self::allocate(Gpu::open(index)?, shape)?;
+        this.gpu.zero(&mut this.managed)?;
         Ok(this)
     }
 
@@ -74,16 +58,13 @@ impl<T: Scalar, S: Shape> GpuMemory<T, S> {
             let found = format!("{cells} with strides {strides:?}");
             return Err(DeviceError::unexpected("row-major cells on a GPU", found));
         }
-        let index = usize::try_from(descriptor.device.device_id);
-        let index =
-            index.map_err(|_| DeviceError::unexpected("a GPU's index", descriptor.device))?;
-        let this = Self::new(Gpu::open(index)?, managed, shape);
+        let this = Self::new(gpu_of(&managed)?, managed, shape);
         if !this.address().is_multiple_of(size_of::<T>() as u64) {
             let expected = format!("{} data aligned to {} bytes", T::TYPE, size_of::<T>());
             let found = format!("the misaligned address {:#x}", this.address());
             return Err(DeviceError::unexpected(expected, found));
         }
-        // The producer has made our stream wait for its work, and invariant 3 needs that done.
+        // The producer has made our stream wait for its work, and invariant 2 needs that done.
         this.gpu.wait()?;
         Ok(this)
     }
@@ -101,43 +82,33 @@ impl<T: Scalar, S: Shape> GpuMemory<T, S> {
     }
 
     fn address(&self) -> u64 {
-        self.managed.data().addr() as u64 + self.managed.descriptor().byte_offset
-    }
-
-    fn bytes(&self) -> usize {
-        self.managed.descriptor().len() * size_of::<T>()
-    }
-
-    fn is_writable(&self) -> bool {
-        !self.managed.is_read_only() && self.managed.owners().is_unique()
+        self.managed.descriptor().address()
     }
 
     pub(super) fn to_host(&self) -> Result<Tensor<T, S>, DeviceError> {
         if T::TYPE == ScalarType::Bool {
             // Foreign code may have written any byte for `true`.
             let mut bytes = Tensor::<u8, S>::zeros_shaped(self.shape);
-            // SAFETY: a `bool` is one byte, and any byte is a `u8`.
-            unsafe { self.gpu.download(bytes.as_mut_slice(), self.address()) }?;
+            self.gpu.download(bytes.as_mut_slice(), &self.managed)?;
             let bytes = bytes.as_slice();
             let decode = |at: usize| if bytes[at] == 0 { T::ZERO } else { T::ONE };
             return Ok(Tensor::generate(self.shape, decode));
         }
         let mut tensor = Tensor::<T, S>::zeros_shaped(self.shape);
-        // SAFETY: the shapes are equal, and only `bool` has invalid bytes.
-        unsafe { self.gpu.download(tensor.as_mut_slice(), self.address()) }?;
+        self.gpu.download(tensor.as_mut_slice(), &self.managed)?;
         Ok(tensor)
     }
 
-    /// Lets `write` fill all the cells, given their address. Shared ones are replaced instead.
+    /// Lets `write` fill all the cells. If they are shared, it fills new cells that replace them.
     fn overwrite(
         &mut self,
-        write: impl FnOnce(Gpu, u64) -> Result<(), DeviceError>,
+        write: impl FnOnce(Gpu, &mut Managed) -> Result<(), DeviceError>,
     ) -> Result<(), DeviceError> {
-        if self.is_writable() {
-            return write(self.gpu, self.address());
+        if self.managed.is_writable() {
+            return write(self.gpu, &mut self.managed);
         }
-        let own = Self::allocate(self.gpu, self.shape)?;
-        write(own.gpu, own.address())?;
+        let mut own = Self::allocate(self.gpu, self.shape)?;
+        write(own.gpu, &mut own.managed)?;
         *self = own;
         Ok(())
     }
@@ -155,14 +126,12 @@ impl<T: Scalar, S: Shape> GpuMemory<T, S> {
                 copy.as_slice()
             }
         };
-        // SAFETY: the shapes are equal, and scalars have no padding.
-        self.overwrite(|gpu, to| unsafe { gpu.upload(to, cells) })
+        self.overwrite(|gpu, to| gpu.upload(to, cells))
     }
 
     pub(super) fn assign(&mut self, source: &Self) -> Result<(), DeviceError> {
         assert_eq!((self.shape, self.device()), (source.shape, source.device()));
-        // SAFETY: the shapes and GPUs are equal, and nothing else reaches writable cells.
-        self.overwrite(|gpu, to| unsafe { gpu.copy(to, source.address(), source.bytes()) })
+        self.overwrite(|gpu, to| gpu.copy(to, &source.managed))
     }
 
     pub(super) fn duplicate(&self) -> Result<Self, DeviceError> {
@@ -178,19 +147,23 @@ impl<T: Scalar, S: Shape> GpuMemory<T, S> {
     #[cfg_attr(not(feature = "tvm"), allow(dead_code))]
     pub(super) fn lend(&self) -> Result<Lease<'_>, DeviceError> {
         let copy = (!self.is_aligned()).then(|| self.duplicate()).transpose()?;
-        let descriptor = copy.as_ref().unwrap_or(self).managed.descriptor().clone();
-        Ok(Lease::new(descriptor, move || {
-            let finished = self.gpu.wait();
-            drop(copy);
-            Ok(finished?)
-        }))
+        let (copy, wait) = (copy.map(Self::into_dlpack), || Ok(self.gpu.wait()?));
+        Ok(Lease::on_gpu(&self.managed, copy, wait))
     }
 
     #[cfg_attr(not(feature = "tvm"), allow(dead_code))]
     pub(super) fn lend_mut(&mut self) -> Result<Lease<'_>, DeviceError> {
-        if !(self.is_writable() && self.is_aligned()) {
+        if !(self.managed.is_writable() && self.is_aligned()) {
             *self = self.duplicate()?;
         }
         self.lend()
+    }
+}
+
+/// Opens the GPU that holds `cells`, which are on some CUDA device.
+pub(super) fn gpu_of(cells: &Managed) -> Result<Gpu, DeviceError> {
+    match usize::try_from(cells.device().device_id) {
+        Ok(index) => Gpu::open(index),
+        Err(_) => Err(DeviceError::unexpected("a GPU's index", cells.device())),
     }
 }

@@ -4,12 +4,17 @@
 mod driver;
 mod error;
 mod gpu_memory;
+mod host_memory;
 #[cfg(feature = "cuda")]
 mod libcuda;
 mod tensor;
+#[cfg(feature = "python")]
+mod transfer;
 
 pub use error::{DeviceError, DeviceErrorKind};
 pub use tensor::{CopySource, DeviceTensor};
+#[cfg(feature = "python")]
+pub(crate) use transfer::transfer;
 
 use std::fmt;
 

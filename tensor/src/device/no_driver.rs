@@ -1,7 +1,8 @@
 //! What stands for the CUDA driver without the feature `cuda`: no GPU can be opened.
-#![allow(unsafe_code)]
 
 use super::{Device, DeviceError, DeviceErrorKind};
+use crate::dlpack::Managed;
+use crate::scalar::ScalarType;
 use std::convert::Infallible;
 
 #[derive(Clone, Copy)]
@@ -24,23 +25,23 @@ impl Gpu {
         match self.0 {}
     }
 
-    pub(super) fn allocate(self, _: usize) -> Result<(u64, ()), DeviceError> {
+    pub(super) fn allocate(self, _: ScalarType, _: &[usize]) -> Result<Managed, DeviceError> {
         match self.0 {}
     }
 
-    pub(super) unsafe fn zero(self, _: u64, _: usize) -> Result<(), DeviceError> {
+    pub(super) fn zero(self, _: &mut Managed) -> Result<(), DeviceError> {
         match self.0 {}
     }
 
-    pub(super) unsafe fn upload<T>(self, _: u64, _: &[T]) -> Result<(), DeviceError> {
+    pub(super) fn upload<T>(self, _: &mut Managed, _: &[T]) -> Result<(), DeviceError> {
         match self.0 {}
     }
 
-    pub(super) unsafe fn download<T>(self, _: &mut [T], _: u64) -> Result<(), DeviceError> {
+    pub(super) fn download<T>(self, _: &mut [T], _: &Managed) -> Result<(), DeviceError> {
         match self.0 {}
     }
 
-    pub(super) unsafe fn copy(self, _: u64, _: u64, _: usize) -> Result<(), DeviceError> {
+    pub(super) fn copy(self, _: &mut Managed, _: &Managed) -> Result<(), DeviceError> {
         match self.0 {}
     }
 }

@@ -1,15 +1,14 @@
 //! `DeviceTensor`, and its ways to and from the host.
-#![allow(unsafe_code)]
 
 use super::gpu_memory::GpuMemory;
+use super::host_memory::HostMemory;
 use super::{Device, DeviceError, DeviceErrorKind, Kind};
 use crate::dlpack::{Failure, Lease, Lend, Managed, sys::DLDevice};
 use crate::scalar::Scalar;
 use crate::shape::{self, Layout, Shape, StaticShape, Strided};
-use crate::storage::{Allocator, Mut, Shared, Storage};
-use crate::tensor::{Tensor, ViewMut};
+use crate::storage::{Allocator, Shared, Storage};
+use crate::tensor::Tensor;
 use std::fmt;
-use std::marker::PhantomData;
 
 /// A dense tensor of scalars on a [`Device`]. Each method has finished its work when it returns.
 ///
@@ -42,9 +41,9 @@ use std::marker::PhantomData;
 /// ```
 pub struct DeviceTensor<T: Scalar, S: Shape>(Memory<T, S>);
 
-/// An import may share its memory with the producer. The first write moves it to memory of its own.
+/// An import may share its memory with the producer. The first write then copies the cells.
 enum Memory<T: Scalar, S: Shape> {
-    Host(Tensor<T, S, Shared>),
+    Host(HostMemory<T, S>),
     Gpu(GpuMemory<T, S>),
 }
 
@@ -61,7 +60,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     pub fn to_device(&self, device: Device) -> Result<DeviceTensor<T, S>, DeviceError> {
         check_size::<T, S>(self.shape(), device)?;
         Ok(DeviceTensor(match device.0 {
-            Kind::Cpu => Memory::Host(self.to_dense().into_shared()),
+            Kind::Cpu => Memory::Host(HostMemory::Owned(self.to_dense())),
             Kind::Cuda(index) => Memory::Gpu(GpuMemory::from_host(index, self.view())?),
         }))
     }
@@ -96,7 +95,7 @@ impl<T: Scalar, S: Shape> DeviceTensor<T, S> {
     pub fn zeros_shaped(shape: S, device: Device) -> Result<Self, DeviceError> {
         check_size::<T, S>(shape, device)?;
         Ok(Self(match device.0 {
-            Kind::Cpu => Memory::Host(Tensor::zeros_shaped(shape).into_shared()),
+            Kind::Cpu => Memory::Host(HostMemory::Owned(Tensor::zeros_shaped(shape))),
             Kind::Cuda(index) => Memory::Gpu(GpuMemory::zeros(index, shape)?),
         }))
     }
@@ -112,7 +111,7 @@ impl<T: Scalar, S: Shape> DeviceTensor<T, S> {
     /// Its shape.
     pub fn shape(&self) -> S {
         match &self.0 {
-            Memory::Host(tensor) => tensor.shape(),
+            Memory::Host(memory) => memory.view().shape(),
             Memory::Gpu(memory) => memory.shape(),
         }
     }
@@ -125,7 +124,7 @@ impl<T: Scalar, S: Shape> DeviceTensor<T, S> {
     /// Copies the tensor to the host.
     pub fn to_host(&self) -> Result<Tensor<T, S>, DeviceError> {
         match &self.0 {
-            Memory::Host(tensor) => Ok(tensor.to_dense()),
+            Memory::Host(memory) => Ok(memory.view().to_dense()),
             Memory::Gpu(memory) => memory.to_host(),
         }
     }
@@ -141,7 +140,7 @@ impl<T: Scalar, S: Shape> DeviceTensor<T, S> {
     /// ```
     pub fn to_device(&self, device: Device) -> Result<Self, DeviceError> {
         match &self.0 {
-            Memory::Host(tensor) => tensor.to_device(device),
+            Memory::Host(memory) => memory.view().to_device(device),
             Memory::Gpu(memory) if memory.device() == device => {
                 Ok(Self(Memory::Gpu(memory.duplicate()?)))
             }
@@ -188,7 +187,7 @@ impl<T: Scalar, S: Shape> DeviceTensor<T, S> {
     #[must_use]
     pub fn into_dlpack(self) -> Managed {
         match self.0 {
-            Memory::Host(tensor) => tensor.into_dlpack(),
+            Memory::Host(memory) => memory.into_dlpack(),
             Memory::Gpu(memory) => memory.into_dlpack(),
         }
     }
@@ -215,15 +214,6 @@ fn check_size<T: Scalar, S: Shape>(shape: S, device: Device) -> Result<(), Devic
     }
 }
 
-/// The cells of `tensor`, which are copied first if anything else can reach them.
-fn make_mut<T: Scalar, S: Shape>(tensor: &mut Tensor<T, S, Shared>) -> ViewMut<'_, T, S> {
-    if !tensor.storage().0.is_unique() {
-        *tensor = tensor.to_dense().into_shared();
-    }
-    // SAFETY: dense cells are distinct, nothing else reaches them, and `tensor` stays borrowed.
-    unsafe { Tensor::from_dense_parts(tensor.pointers(), tensor.shape(), Mut(PhantomData)) }
-}
-
 /// Imports with no copy from the CPU or a CUDA GPU, where it first waits for the stream that
 /// [`Device::dlpack_stream`] names. A strided tensor is copied on the CPU, and refused on a GPU.
 impl<T: Scalar, S: Shape> TryFrom<Managed> for DeviceTensor<T, S> {
@@ -233,15 +223,11 @@ impl<T: Scalar, S: Shape> TryFrom<Managed> for DeviceTensor<T, S> {
         match managed.device().device_type {
             _ if managed.device().is_host() => {
                 let tensor = Tensor::<T, S, Shared, Strided>::try_from(managed);
-                let dense = tensor.map_err(DeviceError::mismatch)?.try_into_dense();
-                let dense = dense.unwrap_or_else(|gapped| gapped.to_dense().into_shared());
-                Ok(Self(Memory::Host(dense)))
+                let tensor = tensor.map_err(DeviceError::mismatch)?;
+                Ok(Self(Memory::Host(HostMemory::import(tensor))))
             }
             DLDevice::CUDA => Ok(Self(Memory::Gpu(GpuMemory::import(managed)?))),
-            _ => Err(DeviceError::unexpected(
-                "memory on the CPU or a CUDA GPU",
-                format!("memory on {}", managed.device()),
-            )),
+            _ => Err(DeviceError::unknown_device(managed.device())),
         }
     }
 }
@@ -275,7 +261,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> CopyTo<T, S> for Tensor<T, S, B
         target.check_source(self.shape())?;
         let source = self.view();
         match &mut target.0 {
-            Memory::Host(tensor) => make_mut(tensor).assign(source),
+            Memory::Host(memory) => memory.make_mut().assign(source),
             Memory::Gpu(memory) => memory.upload(source)?,
         }
         Ok(())
@@ -286,7 +272,7 @@ impl<T: Scalar, S: Shape> CopyTo<T, S> for DeviceTensor<T, S> {
     fn copy_to(&self, target: &mut Self) -> Result<(), DeviceError> {
         target.check_source(self.shape())?;
         match (&self.0, &mut target.0) {
-            (Memory::Host(tensor), _) => tensor.copy_to(target),
+            (Memory::Host(from), _) => from.view().copy_to(target),
             (Memory::Gpu(from), Memory::Gpu(to)) if from.device() == to.device() => to.assign(from),
             (Memory::Gpu(from), _) => from.to_host()?.copy_to(target),
         }
@@ -296,7 +282,7 @@ impl<T: Scalar, S: Shape> CopyTo<T, S> for DeviceTensor<T, S> {
 impl<T: Scalar, S: Shape> Lend for &DeviceTensor<T, S> {
     fn lend(&mut self) -> Result<Lease<'_>, Failure> {
         match &self.0 {
-            Memory::Host(tensor) => Ok(Lease::reading(tensor.view())),
+            Memory::Host(memory) => Ok(Lease::reading(memory.view())),
             Memory::Gpu(memory) => Ok(memory.lend()?),
         }
     }
@@ -305,7 +291,7 @@ impl<T: Scalar, S: Shape> Lend for &DeviceTensor<T, S> {
 impl<T: Scalar, S: Shape> Lend for &mut DeviceTensor<T, S> {
     fn lend(&mut self) -> Result<Lease<'_>, Failure> {
         match &mut self.0 {
-            Memory::Host(tensor) => Ok(Lease::writing(make_mut(tensor))),
+            Memory::Host(memory) => Ok(Lease::writing(memory.make_mut())),
             Memory::Gpu(memory) => Ok(memory.lend_mut()?),
         }
     }

@@ -1,8 +1,6 @@
 //! Tensors to and from [`Managed`].
-#![allow(unsafe_code)]
 
-use super::descriptor::Descriptor;
-use super::managed::{Managed, Origin};
+use super::Managed;
 use crate::data::{AnyTensor, Content, DataError, Node};
 use crate::scalar::Scalar;
 use crate::shape::{Layout, Shape, Strided};
@@ -14,19 +12,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// shares are read-only. See [`dlpack`](crate::dlpack) for an example.
     #[must_use]
     pub fn into_dlpack(self) -> Managed {
-        let descriptor = Descriptor::of(&self);
-        let (pointer, shape, strides, storage) = self.into_parts();
-        let (owners, read_only) = match storage.try_into_owned().map_err(B::try_into_shared) {
-            Ok(owned) => (owned.0, false),
-            Err(Ok(shared)) => (shared.0, true),
-            Err(Err(borrow)) => {
-                // SAFETY: these are the parts that the view was just taken apart into.
-                let view = unsafe { Self::from_parts(pointer, shape, strides, borrow) };
-                return view.to_dense().into_dlpack();
-            }
-        };
-        // SAFETY: they are a tensor's valid cells and owners, and writable only if it owned them.
-        unsafe { Managed::from_parts(descriptor, owners, read_only).with_origin(Origin::Tensor) }
+        Managed::from_tensor(self).unwrap_or_else(|view| view.to_dense().into_dlpack())
     }
 }
 
@@ -63,19 +49,7 @@ impl<T: Scalar, S: Shape> TryFrom<Managed> for Tensor<T, S, Shared, Strided> {
     type Error = DataError;
 
     fn try_from(managed: Managed) -> Result<Self, DataError> {
-        managed.on_host()?;
-        let shape = managed.descriptor().check::<T, S>()?;
-        let managed = if managed.needs_decoding() {
-            managed.to_dense()?
-        } else {
-            managed
-        };
-        let (descriptor, owners) = managed.into_parts();
-        let mut strides = S::Strides::default();
-        strides.as_mut().copy_from_slice(&descriptor.strides);
-        // SAFETY: they are aligned, valid cells of `T` on the host, which nobody writes. They may
-        // overlap, which `Shared` allows: it becomes `Owned` only when dense.
-        Ok(unsafe { Self::from_parts(descriptor.data.cast(), shape, strides, Shared(owners)) })
+        managed.into_tensor()
     }
 }
 

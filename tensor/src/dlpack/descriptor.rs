@@ -1,5 +1,4 @@
 //! Where a tensor's cells are, checked as far as DLPack allows.
-#![allow(unsafe_code)]
 
 use super::sys::{DLDataType, DLDevice, DLTensor};
 use crate::data::{Data, DataError, Sizes};
@@ -9,7 +8,7 @@ use crate::shape::{self, Layout, Shape};
 use crate::storage::Storage;
 use crate::tensor::Tensor;
 use std::ops::Deref;
-use std::ptr;
+use std::{io, ptr};
 
 /// As many as any other format here has, and more than any library.
 const MAX_RANK: usize = 127;
@@ -28,18 +27,13 @@ pub(crate) struct Descriptor {
     pub(crate) strides: Vec<isize>,
 }
 
-// SAFETY: it only says where memory is. Whoever follows `data` answers for that.
-unsafe impl Send for Descriptor {}
-// SAFETY: as for `Send`.
-unsafe impl Sync for Descriptor {}
-
 /// A `DLTensor` with the arrays that it points to.
-pub(crate) struct Loan {
+pub(crate) struct OwnedDLTensor {
     tensor: DLTensor,
     _axes: Vec<i64>,
 }
 
-impl Deref for Loan {
+impl Deref for OwnedDLTensor {
     type Target = DLTensor;
 
     fn deref(&self) -> &DLTensor {
@@ -48,7 +42,7 @@ impl Deref for Loan {
 }
 
 impl Descriptor {
-    /// The cells of a tensor, for as long as it keeps them.
+    /// The cells of a tensor, for as long as the tensor keeps them.
     pub(crate) fn of<T: Scalar, S: Shape, B: Storage, L: Layout>(
         tensor: &Tensor<T, S, B, L>,
     ) -> Self {
@@ -56,7 +50,7 @@ impl Descriptor {
     }
 
     /// The scalars at `data`, which lie as the cells of `tensor` do.
-    pub(crate) fn of_column<T: Element, S: Shape, B: Storage, L: Layout>(
+    pub(super) fn of_column<T: Element, S: Shape, B: Storage, L: Layout>(
         tensor: &Tensor<T, S, B, L>,
         scalar: ScalarType,
         data: *mut u8,
@@ -94,28 +88,29 @@ impl Descriptor {
         }
     }
 
-    /// Copies a foreign tensor, and checks all but its [alignment](Self::check_alignment).
-    ///
-    /// # Safety
-    /// `shape` and `strides` are each null, or point to `ndim` integers.
-    pub(super) unsafe fn read(tensor: DLTensor) -> Result<Self, DataError> {
-        let scalar = scalar_type(tensor.dtype)?;
-        let Ok(rank @ ..=MAX_RANK) = usize::try_from(tensor.ndim) else {
-            return Err(DataError::unsupported(
-                format!("0 to {MAX_RANK} axes"),
-                tensor.ndim,
-            ));
-        };
-        // SAFETY: the caller's promise, once the pointer is known not to be null.
-        let read = |start: *mut i64, axis| unsafe { start.add(axis).read_unaligned() };
-        let array = |start| (0..rank).map(move |axis| read(start, axis));
-        if tensor.shape.is_null() && rank > 0 {
-            return Err(DataError::invalid(
+    /// The rank of a foreign tensor, which says how long its arrays of lengths and strides are.
+    pub(super) fn rank_of(tensor: &DLTensor) -> Result<usize, DataError> {
+        match usize::try_from(tensor.ndim) {
+            Ok(rank @ 1..=MAX_RANK) if tensor.shape.is_null() => Err(DataError::invalid(
                 format!("the lengths of {rank} axes"),
                 "a null pointer",
-            ));
+            )),
+            Ok(rank @ ..=MAX_RANK) => Ok(rank),
+            _ => Err(DataError::unsupported(
+                format!("0 to {MAX_RANK} axes"),
+                tensor.ndim,
+            )),
         }
-        let lengths: Vec<_> = array(tensor.shape).collect();
+    }
+
+    /// Checks all of a foreign tensor but its [alignment](Self::check_alignment). `lengths` and
+    /// `strides` are copies of its arrays, and no strides mean row-major order.
+    pub(super) fn parse(
+        tensor: &DLTensor,
+        lengths: &[i64],
+        strides: &[i64],
+    ) -> Result<Self, DataError> {
+        let scalar = scalar_type(tensor.dtype)?;
         let sizes: Option<Vec<_>> = lengths
             .iter()
             .map(|&len| usize::try_from(len).ok())
@@ -142,11 +137,9 @@ impl Descriptor {
                 "a null pointer",
             ));
         }
-        if !tensor.strides.is_null() {
-            // A stride that saturates fails the test of the span.
-            let narrow = |stride: i64| isize::try_from(stride).unwrap_or(isize::MAX);
-            this.set_strides(&array(tensor.strides).map(narrow).collect::<Vec<_>>());
-        }
+        // A stride that saturates fails the test of the span.
+        let narrow = |&stride: &i64| isize::try_from(stride).unwrap_or(isize::MAX);
+        this.set_strides(&strides.iter().map(narrow).collect::<Vec<_>>());
         this.place(tensor.byte_offset)?;
         Ok(this)
     }
@@ -199,6 +192,26 @@ impl Descriptor {
         Ok(())
     }
 
+    /// The bytes of the same cells, along one more axis.
+    pub(super) fn to_bytes(&self) -> Result<Self, DataError> {
+        let size = self.scalar.size();
+        if self.len() > isize::MAX as usize / size {
+            return Err(io::Error::from(io::ErrorKind::OutOfMemory).into());
+        }
+        let strides = self.strides.iter().map(|stride| stride * size as isize);
+        Ok(Self {
+            scalar: ScalarType::U8,
+            sizes: [&self.sizes[..], &[size]].concat(),
+            strides: strides.chain([1]).collect(),
+            ..*self
+        })
+    }
+
+    /// Where the first cell is, on a device whose `data` is an address.
+    pub(crate) fn address(&self) -> u64 {
+        self.data.addr() as u64 + self.byte_offset
+    }
+
     pub(crate) fn len(&self) -> usize {
         shape::count(&self.sizes)
     }
@@ -246,7 +259,7 @@ impl Descriptor {
     }
 
     /// The strides are never null, which DLPack forbids from version 1.2 on.
-    pub(crate) fn as_dl_tensor(&self) -> Loan {
+    pub(crate) fn to_dl_tensor(&self) -> OwnedDLTensor {
         let sizes = self.sizes.iter().map(|&len| len as i64);
         let mut axes: Vec<_> = sizes
             .chain(self.strides.iter().map(|&stride| stride as i64))
@@ -260,7 +273,7 @@ impl Descriptor {
             strides: axes.as_mut_ptr().wrapping_add(self.sizes.len()),
             byte_offset: self.byte_offset,
         };
-        Loan {
+        OwnedDLTensor {
             tensor,
             _axes: axes,
         }

@@ -1,8 +1,8 @@
 //! Tensors lent to compiled code for the length of one call.
-#![allow(unsafe_code)]
 #![cfg_attr(not(feature = "tvm"), allow(dead_code))]
 
-use super::descriptor::{Descriptor, Loan};
+use super::Managed;
+use super::descriptor::{Descriptor, OwnedDLTensor};
 use super::sys::DLTensor;
 use crate::scalar::{Scalar, ScalarType};
 use crate::shape::{Layout, Shape};
@@ -18,22 +18,34 @@ pub(crate) type Failure = Box<dyn Error + Send + Sync>;
 
 /// Dense memory that starts on [`ALIGNMENT`] bytes, and lives until the lease ends.
 pub struct Lease<'a> {
-    loan: Loan,
+    tensor: OwnedDLTensor,
     /// Owns any copy that stands in for the tensor.
     end: Box<dyn FnOnce() -> Result<(), Failure> + 'a>,
 }
 
 impl<'a> Lease<'a> {
-    /// A lease of memory that is dense and aligned as it is.
-    pub(crate) fn new(
-        mut descriptor: Descriptor,
-        end: impl FnOnce() -> Result<(), Failure> + 'a,
-    ) -> Self {
+    /// The cells are dense and aligned, and live until `end` is called or dropped.
+    fn new(mut descriptor: Descriptor, end: impl FnOnce() -> Result<(), Failure> + 'a) -> Self {
         // Kernels refuse an offset.
         let offset = std::mem::take(&mut descriptor.byte_offset);
         descriptor.data = descriptor.data.wrapping_add(offset as usize);
-        let (loan, end) = (descriptor.as_dl_tensor(), Box::new(end));
-        Self { loan, end }
+        let (tensor, end) = (descriptor.to_dl_tensor(), Box::new(end));
+        Self { tensor, end }
+    }
+
+    /// Lends `cells` on a GPU, or the `copy` that stands in for them. `wait` ends the lease.
+    pub(crate) fn on_gpu(
+        cells: &'a Managed,
+        copy: Option<Managed>,
+        wait: impl FnOnce() -> Result<(), Failure> + 'a,
+    ) -> Self {
+        let descriptor = copy.as_ref().unwrap_or(cells).descriptor().clone();
+        assert!(descriptor.is_dense() && descriptor.address().is_multiple_of(ALIGNMENT as u64));
+        Self::new(descriptor, move || {
+            let finished = wait();
+            drop(copy);
+            finished
+        })
     }
 
     pub(crate) fn reading<T: Scalar, S: Shape, L: Layout>(view: View<'a, T, S, L>) -> Self {
@@ -49,18 +61,14 @@ impl<'a> Lease<'a> {
     }
 
     pub(crate) fn writing<T: Scalar, S: Shape, L: Layout>(mut view: ViewMut<'a, T, S, L>) -> Self {
+        if const { matches!(T::TYPE, ScalarType::Bool) } {
+            return Self::writing_bools(view);
+        }
         let copy = (!is_lendable(view.view())).then(|| view.to_dense());
         let descriptor = copy
             .as_ref()
             .map_or_else(|| Descriptor::of(&view), Descriptor::of);
-        let data = descriptor.data;
         Self::new(descriptor, move || {
-            if T::TYPE == ScalarType::Bool && !view.is_empty() {
-                // SAFETY: these are the dense cells of `view` or `copy`, which we alone can reach.
-                let bytes = unsafe { std::slice::from_raw_parts_mut(data, view.len()) };
-                // Foreign code may write any byte for `true`.
-                bytes.iter_mut().for_each(|byte| *byte = (*byte).min(1));
-            }
             if let Some(copy) = copy {
                 view.assign(&copy);
             }
@@ -68,9 +76,22 @@ impl<'a> Lease<'a> {
         })
     }
 
-    /// It points into `self`.
+    /// Foreign code may write any byte for `true`, so it gets bytes that stand in for the cells.
+    fn writing_bools<T: Scalar, S: Shape, L: Layout>(mut view: ViewMut<'a, T, S, L>) -> Self {
+        let bytes = view.map(|cell| u8::from(cell != T::ZERO));
+        let descriptor = Descriptor {
+            scalar: ScalarType::Bool,
+            ..Descriptor::of(&bytes)
+        };
+        Self::new(descriptor, move || {
+            view.assign(bytes.map(|byte| if byte == 0 { T::ZERO } else { T::ONE }));
+            Ok(())
+        })
+    }
+
+    /// The lengths and strides of the result point into `self`.
     pub(crate) fn as_dl_tensor(&self) -> DLTensor {
-        *self.loan
+        *self.tensor
     }
 
     /// Makes what the borrower wrote visible in the tensor.

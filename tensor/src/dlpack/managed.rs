@@ -1,14 +1,15 @@
-//! A tensor in transit.
+//! A tensor in transit, and each step that trusts its pointer.
 #![allow(unsafe_code)]
 
 use super::descriptor::Descriptor;
 use super::sys::DLDevice;
 use crate::data::{Cells, DataError, not_of_its_type};
+use crate::element::{Element, Tree};
 use crate::kernels::{copy::copy, walk::Walk};
-use crate::scalar::ScalarType;
-use crate::shape::MAX_RANK;
-use crate::storage::{Buffer, OutOfMemory, Owners, Shared};
-use crate::tensor::Column;
+use crate::scalar::{Scalar, ScalarType};
+use crate::shape::{Layout, MAX_RANK, Shape, Strided};
+use crate::storage::{Buffer, OutOfMemory, Owners, Shared, Storage};
+use crate::tensor::{Column, Tensor};
 use std::ffi::c_void;
 use std::fmt;
 
@@ -33,29 +34,38 @@ use std::fmt;
 /// assert_eq!((managed.sizes(), managed.strides()), (&[3, 2][..], &[1, 3][..]));
 /// assert!(!managed.is_read_only() && !managed.data().is_null());
 /// ```
-// On the host, the cells are initialised, and Rust reads them only while nobody writes them. If
-// `owners` is unique, nobody else reaches them.
+// Invariants:
+//
+// 1. The descriptor meets its own, and `owners` keeps the cells alive on their device.
+// 2. On the host the cells are initialised, and Rust reads them only while nobody writes them.
+// 3. Unless `read_only`, no tensor in Rust can read the cells, and they do not overlap.
+// 4. If `owners` is unique, nobody else reaches the cells.
+// 5. Unless the origin is foreign, each `bool` on the host is 0 or 1.
 pub struct Managed {
     descriptor: Descriptor,
     owners: Owners,
     read_only: bool,
-    pub(super) origin: Origin,
+    origin: Origin,
 }
 
+// SAFETY: `owners` may be dropped on any thread, and the cells are written only through a `Managed`
+// that is borrowed mutably or given away.
+unsafe impl Send for Managed {}
+// SAFETY: a shared reference only reads.
+unsafe impl Sync for Managed {}
+
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Origin {
+enum Origin {
     /// A tensor of ours, so each `bool` is valid.
     Tensor,
-    /// A copy that we made, of which the same holds.
+    /// A copy that we made, whose `bool` cells on the host are valid too.
     Copy,
     Foreign,
 }
 
 impl Managed {
     /// # Safety
-    /// The descriptor meets its invariants, and `owners` keeps its cells alive. On the host they
-    /// are initialised, and Rust reads them only while nobody writes them. Unless `read_only`,
-    /// no tensor in Rust can read them.
+    /// The parts meet invariants 1 to 4, except that the cells may overlap.
     pub(crate) unsafe fn from_parts(
         descriptor: Descriptor,
         owners: Owners,
@@ -70,29 +80,75 @@ impl Managed {
         }
     }
 
-    /// # Safety
-    /// Unless the origin is foreign, each `bool` cell is 0 or 1.
-    pub(super) unsafe fn with_origin(self, origin: Origin) -> Self {
-        Self { origin, ..self }
+    /// Takes over the cells of a tensor of single scalars. A view, or a tensor of anything else, is
+    /// handed back.
+    pub(crate) fn from_tensor<T: Element, S: Shape, B: Storage, L: Layout>(
+        tensor: Tensor<T, S, B, L>,
+    ) -> Result<Self, Tensor<T, S, B, L>> {
+        let mut found = None;
+        T::Leaves::visit(&mut tensor.pointers(), 1, &mut |column, &mut data| {
+            found = (T::Leaves::COLUMNS == 1 && column.width == 1).then_some((column.scalar, data));
+        });
+        let Some((scalar, data)) = found else {
+            return Err(tensor);
+        };
+        let descriptor = Descriptor::of_column(&tensor, scalar, data);
+        let (pointers, shape, strides, storage) = tensor.into_parts();
+        let (owners, read_only) = match storage.try_into_owned().map_err(B::try_into_shared) {
+            Ok(owned) => (owned.0, false),
+            Err(Ok(shared)) => (shared.0, true),
+            Err(Err(borrow)) => {
+                // SAFETY: these are the parts that the view was just taken apart into.
+                return Err(unsafe { Tensor::from_parts(pointers, shape, strides, borrow) });
+            }
+        };
+        Ok(Self {
+            origin: Origin::Tensor,
+            // SAFETY: they are a tensor's cells and owners, and writable only if it owned them.
+            ..unsafe { Self::from_parts(descriptor, owners, read_only) }
+        })
     }
 
     /// A dense array of these lengths.
     ///
     /// # Panics
     /// Unless their product is the number of `cells`. Only a hand-written `Data` can break that.
-    pub(super) fn from_cells(sizes: Vec<usize>, cells: Cells<'_>) -> Result<Self, OutOfMemory> {
+    pub(crate) fn from_cells(sizes: Vec<usize>, cells: Cells<'_>) -> Result<Self, OutOfMemory> {
         if sizes.iter().copied().fold(1, usize::saturating_mul) != cells.len() {
             not_of_its_type();
         }
         let (scalar, owned) = (cells.scalar(), matches!(cells, Cells::Owned(_)));
         let (start, Shared(owners)) = cells.into_shared()?.into_parts();
         let read_only = !owned && !owners.is_unique();
-        // SAFETY: by the test above these are exactly the column's cells, which are writable only
-        // if nothing shares them. A column's values are valid.
-        Ok(unsafe {
-            Self::from_parts(Descriptor::dense(start, scalar, sizes), owners, read_only)
-                .with_origin(Origin::Tensor)
+        let descriptor = Descriptor::dense(start, scalar, sizes);
+        Ok(Self {
+            origin: Origin::Tensor,
+            // SAFETY: by the test above these are exactly the column's cells, which are writable
+            // only if nothing shares them.
+            ..unsafe { Self::from_parts(descriptor, owners, read_only) }
         })
+    }
+
+    /// A dense copy that is made of `bytes`. Any byte but zero is a true `bool`.
+    pub(crate) fn from_bytes(like: &Descriptor, bytes: Buffer<u8>) -> Result<Self, OutOfMemory> {
+        let cells = Cells::from_bytes(like.scalar, bytes);
+        Ok(Self::from_cells(like.sizes.clone(), cells)?.marked_as_copy())
+    }
+
+    /// Has an export say that its consumer alone holds the cells, which must be new.
+    pub(crate) fn marked_as_copy(self) -> Self {
+        assert!(self.is_writable() && !(self.device().is_host() && self.needs_decoding()));
+        let origin = Origin::Copy;
+        Self { origin, ..self }
+    }
+
+    pub(super) fn is_copy(&self) -> bool {
+        self.origin == Origin::Copy
+    }
+
+    /// Whether the cells may be written, and nothing else reaches them.
+    pub(crate) fn is_writable(&self) -> bool {
+        !self.read_only && self.owners.is_unique()
     }
 
     pub(crate) fn descriptor(&self) -> &Descriptor {
@@ -151,12 +207,10 @@ impl Managed {
     /// # Ok::<(), tensor::DataError>(())
     /// ```
     pub fn to_dense(&self) -> Result<Self, DataError> {
-        let copy = Self::from_cells(self.sizes().into(), self.copy()?)?;
-        // SAFETY: its cells are those of a column, and so valid.
-        Ok(unsafe { copy.with_origin(Origin::Copy) })
+        Ok(Self::from_bytes(&self.descriptor, self.copy_bytes()?)?)
     }
 
-    pub(super) fn on_host(&self) -> Result<(), DataError> {
+    fn on_host(&self) -> Result<(), DataError> {
         match self.device() {
             device if device.is_host() => Ok(()),
             device => Err(DataError::mismatch(
@@ -167,15 +221,32 @@ impl Managed {
     }
 
     /// Whether a cell's bytes might not be a valid Rust value.
-    pub(super) fn needs_decoding(&self) -> bool {
+    fn needs_decoding(&self) -> bool {
         self.origin == Origin::Foreign && self.scalar_type() == ScalarType::Bool
     }
 
+    /// The cells as a tensor. Only foreign `bool` cells are copied.
+    pub(super) fn into_tensor<T: Scalar, S: Shape>(
+        mut self,
+    ) -> Result<Tensor<T, S, Shared, Strided>, DataError> {
+        self.on_host()?;
+        let shape = self.descriptor.check::<T, S>()?;
+        if self.needs_decoding() {
+            self = self.to_dense()?;
+        }
+        let mut strides = S::Strides::default();
+        strides.as_mut().copy_from_slice(self.strides());
+        let data = self.descriptor.data.cast();
+        // SAFETY: they are aligned, valid cells of `T` on the host, which nobody writes (invariants
+        // 1, 2 and 5). They may overlap, which `Shared` allows: it becomes `Owned` only when dense.
+        Ok(unsafe { Tensor::from_parts(data, shape, strides, Shared(self.owners)) })
+    }
+
     /// The cells as a column, copied only if they cannot be shared as they are.
-    pub(super) fn into_cells(self) -> Result<Cells<'static>, DataError> {
+    pub(crate) fn into_cells(self) -> Result<Cells<'static>, DataError> {
         self.on_host()?;
         if self.needs_decoding() || !self.descriptor.is_dense() {
-            return self.copy();
+            return Ok(Cells::from_bytes(self.scalar_type(), self.copy_bytes()?));
         }
         let Self {
             descriptor, owners, ..
@@ -191,7 +262,8 @@ impl Managed {
         }))
     }
 
-    fn copy(&self) -> Result<Cells<'static>, DataError> {
+    /// The bytes of the cells, in row-major order.
+    pub(super) fn copy_bytes(&self) -> Result<Buffer<u8>, DataError> {
         self.on_host()?;
         let from = &self.descriptor;
         let bytes = from.len().saturating_mul(from.scalar.size());
@@ -209,7 +281,7 @@ impl Managed {
                 )
             }
         }
-        Ok(Cells::from_bytes(from.scalar, buffer))
+        Ok(buffer)
     }
 }
 
@@ -221,14 +293,14 @@ unsafe fn copy_axes(sizes: &[usize], strides: [&[isize]; 2], size: usize, pointe
     // A walk leaves out axes of length 1, and so does the recursion, which is thus shallow.
     let mut long = (0..sizes.len()).filter(|&axis| sizes[axis] > 1);
     let Some(axis) = long.next().filter(|_| long.count() >= MAX_RANK) else {
-        // SAFETY: the caller's promise.
+        // SAFETY: the walk reaches the cells that the caller vouches for, and has few enough axes.
         return unsafe { copy(Walk::new(sizes, strides), size, 1, pointers[0], pointers[1]) };
     };
     for index in 0..sizes[axis] as isize {
         let row = |side: usize| {
             pointers[side].wrapping_offset(index * strides[side][axis] * size as isize)
         };
-        // SAFETY: these are some of the caller's cells.
+        // SAFETY: `index` is within the axis, so each row is some of the caller's cells.
         unsafe {
             copy_axes(
                 &sizes[axis + 1..],

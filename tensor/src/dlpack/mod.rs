@@ -2,26 +2,20 @@
 //!
 //! A [`Managed`] is a tensor in transit. [`Tensor::into_dlpack`](crate::Tensor::into_dlpack) makes
 //! one, and `try_into` turns one into a tensor whose type, shape and device it has checked.
-//! [`Managed::from_raw`] is the only `unsafe` step.
+//! [`Managed::into_raw`] gives it to C, and [`Managed::from_raw`] takes it from C.
 //!
 //! ```
-//! use tensor::{dlpack::Managed, prelude::*};
+//! use tensor::prelude::*;
 //!
 //! let x = tensor![[1.0f32, 2.0, 3.0], [4.0, 5.0, 6.0]];
 //! let address = x.as_slice().as_ptr();
-//! let raw = x.into_dlpack().into_raw(); // hand this to C
-//!
-//! // SAFETY: `raw` is a valid tensor that is ours to consume, and nobody writes its memory.
-//! let managed = unsafe { Managed::from_raw(raw) }?;
-//! let y: Tensor<f32, Shape![_, 3], Shared> = managed.try_into()?;
+//! let y: Tensor<f32, Shape![_, 3], Shared> = x.into_dlpack().try_into()?;
 //! assert_eq!(y.as_slice().as_ptr(), address);
 //! # Ok::<(), tensor::DataError>(())
 //! ```
 //!
 //! DLPack has no records, so a tensor of them travels as [named columns](to_columns).
 
-#[cfg_attr(not(feature = "python"), allow(dead_code))]
-mod bytes;
 mod columns;
 mod convert;
 mod descriptor;
@@ -36,4 +30,4 @@ pub(crate) use descriptor::Descriptor;
 pub(crate) use lease::{ALIGNMENT, Failure, Lease, Lend};
 pub use managed::Managed;
 #[cfg(feature = "python")]
-pub(crate) use raw::Intake;
+pub(crate) use raw::ImportMode;

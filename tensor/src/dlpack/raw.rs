@@ -1,11 +1,13 @@
 //! Both C wrappers, each way. Every path runs a deleter exactly once.
+//!
+//! dlpark is passed over: the C structs are few, and an import needs checks and owners of our own.
 #![allow(unsafe_code)]
 
-use super::descriptor::{Descriptor, Loan};
-use super::managed::{Managed, Origin};
+use super::descriptor::{Descriptor, OwnedDLTensor};
+use super::managed::Managed;
 use super::sys::{DLManagedTensor, DLManagedTensorVersioned, DLPackVersion, DLTensor};
 use crate::data::DataError;
-use crate::storage::Owners;
+use crate::storage::{Foreign, Owners};
 use std::panic::{self, AssertUnwindSafe};
 use std::ptr;
 
@@ -13,7 +15,7 @@ use std::ptr;
 #[repr(C)]
 struct Export<W> {
     wrapper: W,
-    _loan: Loan,
+    _tensor: OwnedDLTensor,
     _owners: Owners,
 }
 
@@ -21,7 +23,8 @@ struct Export<W> {
 /// `wrapper` came from [`Managed::export`], and is not used again.
 unsafe extern "C" fn delete<W>(wrapper: *mut W) {
     if !wrapper.is_null() {
-        // SAFETY: the caller's promise. Owners may be dropped on any thread.
+        // SAFETY: `export` boxed an `Export<W>`, which starts with the wrapper, and a consumer
+        // deletes a wrapper once. Owners may be dropped on any thread.
         let export = unsafe { Box::from_raw(wrapper.cast::<Export<W>>()) };
         // A panic must not reach C, and nobody is left to tell.
         _ = panic::catch_unwind(AssertUnwindSafe(|| drop(export)));
@@ -42,7 +45,7 @@ unsafe impl<W> Sync for Import<W> {}
 impl<W> Drop for Import<W> {
     fn drop(&mut self) {
         if let Some(deleter) = self.deleter {
-            // SAFETY: the promise made to `from_raw`, and this is the only call.
+            // SAFETY: the caller of `from_raw` gave up the wrapper, and this is the only call.
             unsafe { deleter(self.wrapper) }
         }
     }
@@ -55,27 +58,55 @@ impl<W: 'static> Import<W> {
         self,
         tensor: DLTensor,
         flags: u64,
-        intake: Intake,
+        mode: ImportMode,
     ) -> Result<Managed, DataError> {
         let read_only = flags & DLManagedTensorVersioned::READ_ONLY != 0;
         let exclusive = flags & DLManagedTensorVersioned::IS_COPIED != 0 && !read_only;
-        let owners = Owners::foreign(self, exclusive);
-        // SAFETY: the caller of `from_raw` vouches for the arrays and the cells of `tensor`.
+        // SAFETY: by `IS_COPIED` without `READ_ONLY`, the producer says that we alone reach the
+        // cells, and may write them.
+        let owners = unsafe { foreign_owners(self, exclusive) };
+
+        let rank = Descriptor::rank_of(&tensor)?;
+        let [lengths, strides] = [tensor.shape, tensor.strides].map(|start| {
+            let axes = if start.is_null() { 0..0 } else { 0..rank };
+            // SAFETY: in a valid wrapper, an array that is not null has an integer for each axis.
+            Vec::from_iter(axes.map(|axis| unsafe { start.add(axis).read_unaligned() }))
+        });
+        let descriptor = Descriptor::parse(&tensor, &lengths, &strides)?;
+
+        // SAFETY: `parse` has checked the descriptor, which is aligned or describes single bytes.
+        // The wrapper keeps the cells alive and initialised, and nobody writes them until it goes.
         unsafe {
-            let descriptor = Descriptor::read(tensor)?;
-            match (intake, descriptor.check_alignment()) {
-                (Intake::Share, Err(misaligned)) => Err(misaligned),
-                (Intake::Share, Ok(())) => Ok(Managed::from_parts(descriptor, owners, read_only)),
-                (Intake::Copy, Ok(())) => Managed::from_parts(descriptor, owners, true).to_dense(),
-                (Intake::Copy, Err(_)) => Managed::copy_misaligned(descriptor, owners),
+            match (mode, descriptor.check_alignment()) {
+                (ImportMode::Share, Err(misaligned)) => Err(misaligned),
+                (ImportMode::Share, Ok(())) => {
+                    Ok(Managed::from_parts(descriptor, owners, read_only))
+                }
+                (ImportMode::Copy, Ok(())) => {
+                    Managed::from_parts(descriptor, owners, true).to_dense()
+                }
+                (ImportMode::Copy, Err(_)) => {
+                    let bytes = Managed::from_parts(descriptor.to_bytes()?, owners, true);
+                    Ok(Managed::from_bytes(&descriptor, bytes.copy_bytes()?)?)
+                }
             }
         }
     }
 }
 
+/// # Safety
+/// If `exclusive`, as for [`Foreign::exclusive`].
+unsafe fn foreign_owners(owner: impl Send + Sync + 'static, exclusive: bool) -> Owners {
+    Owners::foreign(match exclusive {
+        // SAFETY: the caller has found the memory writable, and out of the reach of others.
+        true => unsafe { Foreign::exclusive(owner) },
+        false => Foreign::shared(owner),
+    })
+}
+
 /// What an import does with the cells.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Intake {
+pub(crate) enum ImportMode {
     Share,
     /// Copies them at once, so they may be misaligned.
     #[cfg_attr(not(feature = "python"), allow(dead_code))]
@@ -90,7 +121,7 @@ fn refuse_null<W>(wrapper: *mut W) -> Result<(), DataError> {
 }
 
 impl Managed {
-    /// Takes over a foreign tensor. See [the module](super) for an example.
+    /// Takes over a foreign tensor.
     ///
     /// # Errors
     ///
@@ -107,16 +138,27 @@ impl Managed {
     ///   work queued on a device. PyTorch's `resize_` moves them.
     /// - With the flag `IS_COPIED`, nobody else reads them either, and they are writable unless
     ///   `READ_ONLY` is set too.
+    ///
+    /// ```
+    /// use tensor::{dlpack::Managed, prelude::*};
+    ///
+    /// let raw = tensor![[1.0f32, 2.0, 3.0]].into_dlpack().into_raw(); // hand this to C
+    /// // SAFETY: `raw` is a valid tensor that is ours to consume, and nobody writes its memory.
+    /// let managed = unsafe { Managed::from_raw(raw) }?;
+    /// let x: Tensor<f32, Shape![_, 3], Shared> = managed.try_into()?;
+    /// assert_eq!(x.as_slice(), [1.0, 2.0, 3.0]);
+    /// # Ok::<(), tensor::DataError>(())
+    /// ```
     pub unsafe fn from_raw(raw: *mut DLManagedTensorVersioned) -> Result<Self, DataError> {
-        // SAFETY: both functions have one contract.
-        unsafe { Self::import(raw, Intake::Share) }
+        // SAFETY: the caller gives up a valid wrapper whose cells nobody writes, as the import needs.
+        unsafe { Self::import(raw, ImportMode::Share) }
     }
 
     /// # Safety
     /// As for [`from_raw`](Self::from_raw).
     pub(crate) unsafe fn import(
         raw: *mut DLManagedTensorVersioned,
-        intake: Intake,
+        mode: ImportMode,
     ) -> Result<Self, DataError> {
         refuse_null(raw)?;
         // SAFETY: the caller owns the wrapper. Every version has the fields up to `flags`, and the rest
@@ -134,7 +176,7 @@ impl Managed {
                     format!("version {major}.{minor}"),
                 ));
             }
-            import.finish((*raw).dl_tensor, (*raw).flags, intake)
+            import.finish((*raw).dl_tensor, (*raw).flags, mode)
         }
     }
 
@@ -149,15 +191,15 @@ impl Managed {
     ///
     /// As for `from_raw`.
     pub unsafe fn from_raw_legacy(raw: *mut DLManagedTensor) -> Result<Self, DataError> {
-        // SAFETY: both functions have one contract.
-        unsafe { Self::import_legacy(raw, Intake::Share) }
+        // SAFETY: the caller gives up a valid wrapper whose cells nobody writes, as the import needs.
+        unsafe { Self::import_legacy(raw, ImportMode::Share) }
     }
 
     /// # Safety
     /// As for [`from_raw`](Self::from_raw).
     pub(crate) unsafe fn import_legacy(
         raw: *mut DLManagedTensor,
-        intake: Intake,
+        mode: ImportMode,
     ) -> Result<Self, DataError> {
         refuse_null(raw)?;
         // SAFETY: the caller owns the wrapper, which is not null.
@@ -166,21 +208,21 @@ impl Managed {
                 wrapper: raw,
                 deleter: (*raw).deleter,
             }
-            .finish((*raw).dl_tensor, 0, intake)
+            .finish((*raw).dl_tensor, 0, mode)
         }
     }
 
     /// Gives the tensor to a consumer, which calls its deleter once, on any thread. See
-    /// [the module](super) for an example.
+    /// [`from_raw`](Self::from_raw) for an example.
     ///
     /// A [read-only](Self::is_read_only) tensor is flagged, and must not be written. PyTorch
     /// ignores that flag, so give it [`to_dense`](Self::to_dense) of such a tensor.
     #[must_use = "the memory leaks unless the deleter is called"]
     pub fn into_raw(self) -> *mut DLManagedTensorVersioned {
-        let flags = match self.origin {
-            _ if self.is_read_only() => DLManagedTensorVersioned::READ_ONLY,
-            Origin::Copy => DLManagedTensorVersioned::IS_COPIED,
-            Origin::Tensor | Origin::Foreign => 0,
+        let flags = match (self.is_read_only(), self.is_copy()) {
+            (true, _) => DLManagedTensorVersioned::READ_ONLY,
+            (false, true) => DLManagedTensorVersioned::IS_COPIED,
+            (false, false) => 0,
         };
         self.export(|dl_tensor| DLManagedTensorVersioned {
             version: DLPackVersion::CURRENT,
@@ -231,17 +273,18 @@ impl Managed {
     ) -> Result<Self, E> {
         let (read_only, exclusive) = (self.is_read_only(), self.owners().is_unique());
         let (descriptor, owners) = self.into_parts();
-        let owners = Owners::foreign(wrap(owners)?, exclusive);
-        // SAFETY: the cells are the same, and by the caller's promise so are their owners.
-        Ok(unsafe { Self::from_parts(descriptor, owners, read_only) })
+        let owner = wrap(owners)?;
+        // SAFETY: the cells are the same, and `owner` is now the only way to their old owners. So
+        // it keeps the cells alive, and is exclusive if those were unique.
+        Ok(unsafe { Self::from_parts(descriptor, foreign_owners(owner, exclusive), read_only) })
     }
 
     fn export<W>(self, wrap: impl FnOnce(DLTensor) -> W) -> *mut W {
         let (descriptor, owners) = self.into_parts();
-        let loan = descriptor.as_dl_tensor();
+        let tensor = descriptor.to_dl_tensor();
         Box::into_raw(Box::new(Export {
-            wrapper: wrap(*loan),
-            _loan: loan,
+            wrapper: wrap(*tensor),
+            _tensor: tensor,
             _owners: owners,
         }))
         .cast()

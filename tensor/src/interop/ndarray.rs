@@ -3,7 +3,7 @@
 
 use crate::scalar::Scalar;
 use crate::shape::{self, Layout, Shape, ShapeError};
-use crate::storage::{Mut, Owned, Owners, Ref, Storage};
+use crate::storage::{Foreign, Mut, Owned, Owners, Ref, Storage};
 use crate::tensor::{Tensor, View, ViewMut};
 use ndarray::{Array, ArrayBase, ArrayView, ArrayViewMut, Axis, Dim, Dimension, IxDyn};
 use ndarray::{RawData, ShapeBuilder, StrideShape};
@@ -143,9 +143,11 @@ fn from_array<T: Scalar, S: Shape, L: Layout, D: Dimension>(
     let (shape, strides) = geometry::<S, L>(array.shape(), array.strides())?;
     let (mut cells, offset) = array.into_raw_vec_and_offset();
     let pointer = cells.as_mut_ptr().wrapping_add(offset.unwrap_or(0));
+    // SAFETY: a `Vec` is the only way to its memory, which is writable.
+    let storage = Owned(Owners::foreign(unsafe { Foreign::exclusive(cells) }));
     // SAFETY: the cells of an owned array are distinct and lie in its `Vec`, whose heap memory stays
     // where it is. The owner only ever drops it. `geometry` has checked the layout.
-    Ok(unsafe { Tensor::from_parts(pointer, shape, strides, Owned(Owners::foreign(cells, true))) })
+    Ok(unsafe { Tensor::from_parts(pointer, shape, strides, storage) })
 }
 
 /// The conversions for one kind of dimension. A fixed one must have the tensor's rank.

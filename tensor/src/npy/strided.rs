@@ -1,7 +1,6 @@
 //! Moves bytes between the order of a file and that of a column.
-#![allow(unsafe_code)]
 
-use crate::kernels::{copy, walk::Walk};
+use crate::kernels::copy::reverse_axes;
 use crate::storage::{Buffer, OutOfMemory};
 
 /// Copies the first `run` bytes of each step of `from` to the start of each step of `to`.
@@ -50,23 +49,10 @@ pub(super) fn to_row_major(
     let mut sizes: Vec<_> = shape.iter().copied().filter(|&size| size != 1).collect();
     while sizes.len() > 1 && !bytes.is_empty() {
         let moved = sizes.split_off(sizes.len().saturating_sub(AT_ONCE));
-        bytes = reverse_axes(&bytes, &[&[sizes.iter().product()], &moved[..]].concat())?;
+        let pass = [&[sizes.iter().product()], &moved[..]].concat();
+        let mut reversed = Buffer::zeroed(bytes.len())?;
+        reverse_axes(&mut reversed, &bytes, &pass);
+        bytes = reversed;
     }
     Ok(bytes)
-}
-
-/// One pass of [`to_row_major`], over cells that are as wide as `sizes` leaves them.
-fn reverse_axes(from: &[u8], sizes: &[usize]) -> Result<Buffer<u8>, OutOfMemory> {
-    let count = (sizes.iter()).fold(1, |count: usize, &size| count.saturating_mul(size));
-    assert!(from.len() >= count && from.len().is_multiple_of(count));
-    let stride = |faster: &[usize]| faster.iter().product::<usize>() as isize;
-    let (row_major, column_major): (Vec<_>, Vec<_>) = (0..sizes.len())
-        .map(|axis| (stride(&sizes[axis + 1..]), stride(&sizes[..axis])))
-        .unzip();
-    let walk = Walk::new(sizes, [&row_major, &column_major]);
-    let mut to = Buffer::zeroed(from.len())?;
-    // SAFETY: either set of strides reaches each of `count` cells once, and those are the bytes
-    // of `from` and of the new buffer.
-    unsafe { copy::copy(walk, 1, from.len() / count, to.as_mut_ptr(), from.as_ptr()) };
-    Ok(to)
 }

@@ -1,8 +1,9 @@
 //! The capsules in which DLPack's wrappers cross Python.
 #![allow(unsafe_code)]
 
+use super::protocol::capsule_of;
 use crate::dlpack::sys::{DLManagedTensor, DLManagedTensorVersioned};
-use crate::dlpack::{Intake, Managed};
+use crate::dlpack::{ImportMode, Managed};
 use pyo3::exceptions::PyValueError;
 use pyo3::sync::critical_section::with_critical_section;
 use pyo3::types::PyCapsule;
@@ -38,12 +39,12 @@ impl Form {
     /// # Safety
     ///
     /// `wrapper` has this form, and meets the contract of [`Managed::from_raw`].
-    unsafe fn adopt(self, wrapper: *mut c_void, intake: Intake) -> PyResult<Managed> {
-        // SAFETY: the caller's promise.
+    unsafe fn adopt(self, wrapper: *mut c_void, mode: ImportMode) -> PyResult<Managed> {
+        // SAFETY: each cast is to the wrapper of this form, which is valid and ours to consume.
         Ok(unsafe {
             match self {
-                Self::Versioned => Managed::import(wrapper.cast(), intake),
-                Self::Legacy => Managed::import_legacy(wrapper.cast(), intake),
+                Self::Versioned => Managed::import(wrapper.cast(), mode),
+                Self::Legacy => Managed::import_legacy(wrapper.cast(), mode),
             }
         }?)
     }
@@ -58,13 +59,40 @@ impl Form {
         }
         let versioned = wrapper.cast::<DLManagedTensorVersioned>();
         let legacy = wrapper.cast::<DLManagedTensor>();
-        // SAFETY: the caller's promise.
+        // SAFETY: only the wrapper of this form is read, and it is alive until its deleter runs.
         unsafe {
             match self {
                 Self::Versioned => call((*versioned).deleter, versioned),
                 Self::Legacy => call((*legacy).deleter, legacy),
             }
         }
+    }
+}
+
+/// Cells that Python may write. They never become a Rust tensor again, except through a capsule.
+pub(super) struct PythonOwned(Managed);
+
+impl PythonOwned {
+    pub(super) fn new(cells: Managed) -> Self {
+        Self(cells)
+    }
+
+    /// A borrow can describe and copy the cells, but not share them.
+    pub(super) fn cells(&self) -> &Managed {
+        &self.0
+    }
+
+    /// One more capsule of the same memory.
+    pub(super) fn capsule<'py>(
+        &self,
+        py: Python<'py>,
+        form: Form,
+    ) -> PyResult<Bound<'py, PyCapsule>> {
+        let (descriptor, owners) = (self.0.descriptor().clone(), self.0.owners().clone());
+        // SAFETY: the owners keep the same cells alive. Unless those are read-only, no Rust tensor
+        // could read them when `new` took them, and only Python has been given them since.
+        let alias = unsafe { Managed::from_parts(descriptor, owners, self.0.is_read_only()) };
+        wrap(py, alias, form)
     }
 }
 
@@ -93,12 +121,58 @@ unsafe extern "C" fn destroy(capsule: *mut ffi::PyObject) {
     }
 }
 
+/// Imports a Python tensor without copying it.
+///
+/// `T` is a tensor with [`Shared`](crate::Shared) storage, a
+/// [`DeviceTensor`](crate::DeviceTensor), or [`Managed`] for any type and device. Only `bool` cells
+/// are copied, since a foreign byte may be neither 0 nor 1. Any thread may drop the result: one
+/// without the GIL leaves the producer's deleter for the next call into Rust.
+///
+/// # Safety
+///
+/// Until the result and everything that shares its memory are dropped, nothing may write the cells
+/// or move them, as PyTorch's `resize_` does. Holding the GIL is not enough: NumPy and PyTorch
+/// release it while they compute.
+///
+/// # Errors
+///
+/// `TypeError` for a wrong scalar type or an object that is no tensor, `ValueError` for a wrong
+/// shape, layout or device, and whatever `__dlpack__` raises.
+///
+/// ```no_run
+/// use pyo3::prelude::*;
+/// use tensor::{Shared, Strided, prelude::*, python};
+///
+/// /// No other thread may write `x` meanwhile.
+/// #[pyfunction]
+/// fn total(x: &Bound<'_, PyAny>) -> PyResult<f32> {
+///     // SAFETY: `x` is dropped before we return, and the caller answers for other threads.
+///     let x: Tensor<f32, Shape![_, 3], Shared, Strided> = unsafe { python::share(x) }?;
+///     Ok(x.sum())
+/// }
+/// ```
+pub unsafe fn share<T>(object: &Bound<'_, PyAny>) -> PyResult<T>
+where
+    T: TryFrom<Managed, Error: Into<PyErr>>,
+{
+    // SAFETY: the caller keeps the cells unwritten and in place while the result lives.
+    let managed = unsafe { take(&capsule_of(object)?, ImportMode::Share) }?;
+    managed.try_into().map_err(Into::into)
+}
+
+/// Copies a Python tensor.
+pub(super) fn copy(object: &Bound<'_, PyAny>) -> PyResult<Managed> {
+    // SAFETY: the cells are copied at once. Like any reader of Python's buffers, this trusts that
+    // they stay put and unwritten from their export until then, as the module's docs say.
+    unsafe { take(&capsule_of(object)?, ImportMode::Copy) }
+}
+
 /// Takes the wrapper. If that is invalid, it is deleted and the capsule is used up all the same.
 ///
 /// # Safety
 ///
 /// Nothing writes or moves the cells while Rust can read them.
-pub(super) unsafe fn take(capsule: &Bound<'_, PyCapsule>, intake: Intake) -> PyResult<Managed> {
+unsafe fn take(capsule: &Bound<'_, PyCapsule>, mode: ImportMode) -> PyResult<Managed> {
     // Without a GIL, two threads could both see the name before either changed it.
     let Some((form, wrapper)) = with_critical_section(capsule, || claim(capsule))? else {
         let message = format!("expected a DLPack capsule that is not yet used, found {capsule}");
@@ -106,8 +180,8 @@ pub(super) unsafe fn take(capsule: &Bound<'_, PyCapsule>, intake: Intake) -> PyR
     };
     // SAFETY: by DLPack's protocol, whoever gives a capsule this name promises a valid wrapper of
     // this form, which no consumer can check. Renaming made it ours. The caller answers for the cells.
-    let managed = unsafe { form.adopt(wrapper.as_ptr(), intake) }?;
-    if intake == Intake::Copy {
+    let managed = unsafe { form.adopt(wrapper.as_ptr(), mode) }?;
+    if mode == ImportMode::Copy {
         return Ok(managed);
     }
     // NumPy's and PyTorch's deleters wait for the GIL, whose holder may be waiting for the thread
@@ -126,7 +200,7 @@ fn claim(capsule: &Bound<'_, PyCapsule>) -> PyResult<Option<(Form, NonNull<c_voi
         return Ok(None);
     };
     let wrapper = capsule.pointer_checked(Some(form.name()))?;
-    // SAFETY: it is a capsule, and the name, whose address Python keeps, is static.
+    // SAFETY: the object is a capsule, and the name, whose address Python keeps, is static.
     match unsafe { ffi::PyCapsule_SetName(capsule.as_ptr(), form.used_name().as_ptr()) } {
         0 => Ok(Some((form, wrapper))),
         _ => Err(PyErr::fetch(capsule.py())),

@@ -1,9 +1,9 @@
 //! Device tensors as results of a `#[pyfunction]`, their copies, and their errors.
 
-use crate::device::{Device, DeviceError, DeviceErrorKind, DeviceTensor};
+use crate::device::{Device, DeviceError, DeviceErrorKind, DeviceTensor, transfer};
 use crate::dlpack::{Managed, sys::DLDevice};
 use crate::scalar::Scalar;
-use crate::shape::{Dyn, Shape};
+use crate::shape::Shape;
 use pyo3::exceptions::{PyBufferError, PyMemoryError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use std::fmt::Display;
@@ -54,19 +54,5 @@ pub(super) fn copy_to_device(managed: &Managed, to: (i32, i32)) -> PyResult<Mana
         }
         _ => return Err(refuse(&"only the CPU and CUDA GPUs are supported")),
     };
-    let dense;
-    let mut source = managed;
-    if managed.device().is_host() {
-        dense = managed.to_dense().map_err(|error| refuse(&error))?;
-        if device == Device::cpu() {
-            return Ok(dense);
-        }
-        source = &dense;
-    }
-    let copy = source.copy_bytes(|bytes| {
-        Ok(DeviceTensor::<u8, (Dyn,)>::try_from(bytes)?
-            .to_device(device)?
-            .into_dlpack())
-    });
-    copy.map_err(|error| refuse(&error))
+    transfer(managed, device).map_err(|error| refuse(&error))
 }

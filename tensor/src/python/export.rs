@@ -1,11 +1,10 @@
 //! From our tensors to Python's objects.
-#![allow(unsafe_code)]
 
-use super::capsule::{self, Form};
+use super::capsule::{self, Form, PythonOwned};
 use super::device::copy_to_device;
 use crate::data::{Data, Sizes};
-use crate::dlpack::{self, Descriptor, Managed, sys::DLDevice};
-use crate::element::{Element, Tree};
+use crate::dlpack::{self, Managed, sys::DLDevice};
+use crate::element::Element;
 use crate::scalar::{ScalarType, with_scalar};
 use crate::shape::{Layout, Shape};
 use crate::storage::Storage;
@@ -16,26 +15,25 @@ use pyo3::types::{PyCapsule, PyDict, PyTuple};
 use std::any::TypeId;
 
 /// A tensor that Rust has given away. Pass it to the `from_dlpack` of any library.
-// No Rust tensor can reach its cells, so Python may write them.
 #[pyclass(frozen, module = "tensor", name = "Tensor")]
-struct Export(Managed);
+struct Export(PythonOwned);
 
 #[pymethods]
 impl Export {
     /// The length of each axis.
     #[getter]
     fn shape<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, self.0.sizes())
+        PyTuple::new(py, self.0.cells().sizes())
     }
 
     /// The scalar type as Rust names it, such as `f32`.
     #[getter]
     fn dtype(&self) -> &'static str {
-        self.0.scalar_type().name()
+        self.0.cells().scalar_type().name()
     }
 
     fn __repr__(&self) -> String {
-        let (sizes, device) = (Sizes(self.0.sizes()), self.__dlpack_device__());
+        let (sizes, device) = (Sizes(self.0.cells().sizes()), self.__dlpack_device__());
         format!(
             "<tensor.Tensor {sizes}{} on device {device:?}>",
             self.dtype()
@@ -44,7 +42,7 @@ impl Export {
 
     /// The device's type and number.
     fn __dlpack_device__(&self) -> (i32, i32) {
-        let device = self.0.device();
+        let device = self.0.cells().device();
         (device.device_type, device.device_id)
     }
 
@@ -71,18 +69,14 @@ impl Export {
             let message = format!("expected no stream for a tensor on the CPU, found {stream}");
             return Err(PyBufferError::new_err(message));
         }
-        let managed = if copy == Some(true) || device != own {
-            copy_to_device(&self.0, device)?
-        } else {
-            let (descriptor, owners) = (self.0.descriptor().clone(), self.0.owners().clone());
-            // SAFETY: the owners keep the same cells alive, and only Python can reach them.
-            unsafe { Managed::from_parts(descriptor, owners, false) }
-        };
         let form = match max_version {
             Some((1.., _)) => Form::Versioned,
             _ => Form::Legacy,
         };
-        capsule::wrap(py, managed, form)
+        if copy == Some(true) || device != own {
+            return capsule::wrap(py, copy_to_device(self.0.cells(), device)?, form);
+        }
+        self.0.capsule(py, form)
     }
 }
 
@@ -93,7 +87,7 @@ pub(super) fn to_python(py: Python<'_>, mut managed: Managed) -> PyResult<Bound<
         let device = managed.device();
         managed = copy_to_device(&managed, (device.device_type, device.device_id))?;
     }
-    Ok(Bound::new(py, Export(managed))?.into_any())
+    Ok(Bound::new(py, Export(PythonOwned::new(managed)))?.into_any())
 }
 
 /// A `dict` of the columns, or the one column that has no name.
@@ -116,32 +110,20 @@ pub(super) fn tensor_to_python<T: Element, S: Shape, B: Storage, L: Layout>(
     py: Python<'_>,
     tensor: Tensor<T, S, B, L>,
 ) -> PyResult<Bound<'_, PyAny>> {
-    let Some(scalar) = scalar_of(TypeId::of::<T>()).filter(|_| !tensor.is_dense()) else {
+    if tensor.is_dense() || !is_scalar(TypeId::of::<T>()) {
         return columns_to_python(py, tensor.into_dlpack_columns()?);
-    };
-    let mut data = std::ptr::null_mut();
-    let pointers = tensor.pointers();
-    T::Leaves::zip(pointers, pointers, 1, &mut |_, column, _| data = column);
-    let descriptor = Descriptor::of_column(&tensor, scalar, data);
-    let (_, shape, strides, storage) = tensor.into_parts();
-    match storage.try_into_owned() {
-        // SAFETY: these are the tensor's cells and their owner, which nothing else reaches.
-        Ok(owned) => to_python(py, unsafe {
-            Managed::from_parts(descriptor, owned.0, false)
-        }),
-        Err(storage) => {
-            // SAFETY: these are the parts that the tensor was just taken apart into.
-            let tensor =
-                unsafe { Tensor::<T, S, B, L>::from_parts(pointers, shape, strides, storage) };
-            data_to_python(py, &tensor)
-        }
+    }
+    match Managed::from_tensor(tensor) {
+        Ok(shared) if shared.is_read_only() => to_python(py, shared.to_dense()?),
+        Ok(owned) => to_python(py, owned),
+        Err(view) => data_to_python(py, &view),
     }
 }
 
-/// One impl of pyo3's trait serves all elements, so it tells the scalars apart at run time.
-fn scalar_of(id: TypeId) -> Option<ScalarType> {
-    let matches = |&scalar: &ScalarType| with_scalar!(scalar, T => TypeId::of::<T>() == id);
-    ScalarType::ALL.into_iter().find(matches)
+/// One impl of pyo3's trait serves all elements, so the scalars are told apart at run time.
+fn is_scalar(id: TypeId) -> bool {
+    let matches = |scalar: ScalarType| with_scalar!(scalar, T => TypeId::of::<T>() == id);
+    ScalarType::ALL.into_iter().any(matches)
 }
 
 /// Copies `value`.

@@ -25,5 +25,6 @@ mod device;
 mod error;
 pub(crate) mod export;
 pub(crate) mod import;
+mod protocol;
 
-pub use import::share;
+pub use capsule::share;

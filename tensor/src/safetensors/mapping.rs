@@ -4,7 +4,7 @@
 use super::Options;
 use crate::data::{DataError, FromData};
 use crate::scalar::ScalarType;
-use crate::storage::{Owners, Shared};
+use crate::storage::{Foreign, Owners, Shared};
 use crate::tensor::Column;
 use memmap2::Mmap;
 use std::fs::File;
@@ -62,7 +62,7 @@ use std::sync::Arc;
 /// # Ok::<(), tensor::DataError>(())
 /// ```
 pub unsafe fn load_mapped<T: FromData>(path: impl AsRef<Path>) -> Result<T, DataError> {
-    // SAFETY: the caller makes the same promise.
+    // SAFETY: the method maps the same files, which the caller keeps unchanged while they are mapped.
     unsafe { Options::new().load_mapped(path) }
 }
 
@@ -99,7 +99,8 @@ pub(super) struct Mapping(Arc<Mmap>);
 
 impl Mapping {
     pub(super) fn new(file: &File, _: Unchanging) -> io::Result<Self> {
-        // SAFETY: by the promise, the file stays as it is while anything holds the mapping.
+        // SAFETY: only `load_mapped` makes an `Unchanging`, and its caller keeps the file as it is
+        // while anything holds the mapping.
         Ok(Self(Arc::new(unsafe { Mmap::map(file) }?)))
     }
 
@@ -120,10 +121,10 @@ impl Mapping {
             && (cfg!(target_endian = "little") || scalar.size() == 1)
             && (scalar != ScalarType::Bool || bytes.iter().fold(0, |all, byte| all | byte) <= 1);
         usable.then(|| {
-            let storage = Shared(Owners::foreign(Arc::clone(&self.0), false));
+            let storage = Shared(Owners::foreign(Foreign::shared(Arc::clone(&self.0))));
             // SAFETY: the scalars lie in the mapping, which the storage keeps alive (invariants 1,
-            // 2 and 4). They are aligned and valid by the test above. The promise keeps others from
-            // writing them, and an owner that is not exclusive never becomes writable (3).
+            // 2 and 4). They are aligned and valid by the test above. No process writes a mapped
+            // file, and a shared owner never becomes writable (3).
             unsafe { Column::from_parts(scalar, bytes.as_ptr().cast_mut(), count, storage) }
         })
     }

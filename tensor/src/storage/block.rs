@@ -1,15 +1,19 @@
-//! One allocation: a counted header, then a column that starts on a cache line.
+//! Reference-counted allocations. A block is a header, then a column that starts on a cache line.
+//!
+//! Every reference to a block belongs to a [`UniqueBlock`] or a [`Run`], whose methods are safe.
 #![allow(unsafe_code)]
 
 use super::OutOfMemory;
 use std::alloc::{self, Layout};
+use std::mem::ManuallyDrop;
+use std::ops::Range;
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicUsize, Ordering, fence};
 
 /// A cache line, and what JAX and TVM demand of memory that they share.
 const ALIGN: usize = 64;
 
-/// The most that can precede the column. Aligning by hand lets the allocator use its per-thread
+/// The most bytes that can precede the column. Aligning by hand lets the allocator use its per-thread
 /// cache and lazily zeroed pages, both of which glibc skips for an aligned request.
 const OVERHEAD: usize = size_of::<Header>() + ALIGN;
 
@@ -17,27 +21,48 @@ const OVERHEAD: usize = size_of::<Header>() + ALIGN;
 pub(super) const MAX_BYTES: usize = isize::MAX as usize - 2 * OVERHEAD;
 
 struct Header {
-    count: AtomicUsize,
-    /// The block allocated for the next column of the same tensor. It carries no count.
+    references: AtomicUsize,
+    /// The block allocated for the next column of the same tensor. The link is not counted.
     next: Option<Block>,
     /// The size of this allocation, header included.
     size: usize,
     foreign: Option<Foreign>,
 }
 
-/// What keeps a column alive that lies outside the block.
-pub(super) struct Foreign {
-    pub(super) _owner: Box<dyn Send + Sync>,
-    /// Whether nobody outside this crate can reach the memory.
-    pub(super) exclusive: bool,
+/// What keeps alive a column that this crate did not allocate.
+pub(crate) struct Foreign {
+    _owner: Box<dyn Send + Sync>,
+    exclusive: bool,
 }
 
-/// A pointer to a header. It carries no count: each method needs its caller to hold one.
-#[derive(Clone, Copy)]
-pub(super) struct Block(NonNull<Header>);
+impl Foreign {
+    /// The owner of memory that others may read, and that is therefore never written.
+    pub(crate) fn shared(owner: impl Send + Sync + 'static) -> Self {
+        Self {
+            _owner: Box::new(owner),
+            exclusive: false,
+        }
+    }
 
-// SAFETY: the count is atomic, the rest of a header changes only while it has one holder, and a
-// foreign owner is `Send + Sync`.
+    /// The owner of memory that a tensor may write once it holds the only reference.
+    ///
+    /// # Safety
+    ///
+    /// The memory that `owner` keeps alive is writable, and nothing outside this crate reaches it.
+    pub(crate) unsafe fn exclusive(owner: impl Send + Sync + 'static) -> Self {
+        Self {
+            exclusive: true,
+            ..Self::shared(owner)
+        }
+    }
+}
+
+/// An uncounted pointer to a header.
+#[derive(Clone, Copy)]
+struct Block(NonNull<Header>);
+
+// SAFETY: the reference count is atomic, the rest of a header changes only while the block has one
+// reference, and a foreign owner is `Send + Sync`.
 unsafe impl Send for Block {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Block {}
@@ -59,41 +84,6 @@ fn size_for(bytes: usize) -> Result<usize, OutOfMemory> {
 }
 
 impl Block {
-    /// A block with room for `bytes`, and a count of one.
-    #[inline]
-    pub(super) fn new(bytes: usize, zeroed: bool, foreign: Option<Foreign>) -> Self {
-        Self::try_new(bytes, zeroed, foreign).unwrap_or_else(OutOfMemory::abort)
-    }
-
-    /// [`new`](Self::new), unless there is no such room.
-    #[inline]
-    pub(super) fn try_new(
-        bytes: usize,
-        zeroed: bool,
-        foreign: Option<Foreign>,
-    ) -> Result<Self, OutOfMemory> {
-        let size = size_for(bytes)?;
-        let allocate = if zeroed {
-            alloc::alloc_zeroed
-        } else {
-            alloc::alloc
-        };
-        // SAFETY: the size is not zero.
-        let start = unsafe { allocate(layout(size)) };
-        let block = Self::from_allocation(start, size).ok_or(OutOfMemory { bytes })?;
-        let count = AtomicUsize::new(1);
-        // SAFETY: the allocation is aligned for a header and larger than one.
-        unsafe {
-            block.0.write(Header {
-                count,
-                next: None,
-                size,
-                foreign,
-            })
-        };
-        Ok(block)
-    }
-
     #[inline]
     fn from_allocation(start: *mut u8, size: usize) -> Option<Self> {
         let start = NonNull::new(start)?;
@@ -112,101 +102,185 @@ impl Block {
 
     /// The start of the column.
     #[inline]
-    pub(super) fn data(self) -> *mut u8 {
+    fn data(self) -> *mut u8 {
         self.0.as_ptr().cast::<u8>().wrapping_add(self.padding())
     }
 
-    /// Changes the room to `bytes`, and keeps the first `used`. After an error it is as it was.
+    /// Drops a reference, and frees the block if that was the last.
     ///
     /// # Safety
     ///
-    /// The caller holds the only count, which moves to any new block. No block links to this one,
-    /// and `used` is within both the old room and the new.
-    pub(super) unsafe fn resize(self, used: usize, bytes: usize) -> Result<Self, OutOfMemory> {
-        let (size, old_padding) = (size_for(bytes)?, self.padding());
-        // SAFETY: the header records the layout that the block was allocated with. Either
-        // padding plus `used` is within both sizes, since a padding is at most `OVERHEAD`.
-        unsafe {
-            let old = layout(self.0.as_ref().size);
-            let start = alloc::realloc(self.0.as_ptr().cast(), old, size);
-            let block = Self::from_allocation(start, size).ok_or(OutOfMemory { bytes })?;
-            (*block.0.as_ptr()).size = size;
-            if block.padding() != old_padding {
-                block.data().copy_from(start.add(old_padding), used);
-            }
-            Ok(block)
-        }
-    }
-
-    /// # Safety
-    ///
-    /// The caller holds the only count.
+    /// The caller holds a reference, and does not use it again.
     #[inline]
-    pub(super) unsafe fn link(self, next: Self) {
-        // SAFETY: nobody else reaches the header.
-        unsafe { (*self.0.as_ptr()).next = Some(next) }
-    }
-
-    /// # Safety
-    ///
-    /// The caller holds a count. The result may have been freed, unless it holds one there too.
-    #[inline]
-    pub(super) unsafe fn next(self) -> Option<Self> {
-        // SAFETY: the count keeps the header alive.
-        unsafe { self.0.as_ref().next }
-    }
-
-    /// Whether the caller's count is the only way to the column.
-    ///
-    /// # Safety
-    ///
-    /// The caller holds a count.
-    pub(super) unsafe fn is_unique(self) -> bool {
-        // SAFETY: the count keeps the header alive.
-        let header = unsafe { self.0.as_ref() };
-        header.count.load(Ordering::Acquire) == 1
-            && header
-                .foreign
-                .as_ref()
-                .is_none_or(|foreign| foreign.exclusive)
-    }
-
-    /// Adds a count.
-    ///
-    /// # Safety
-    ///
-    /// The caller holds a count.
-    #[inline]
-    pub(super) unsafe fn retain(self) {
-        // SAFETY: the count keeps the header alive.
-        let before = unsafe { self.0.as_ref() }
-            .count
-            .fetch_add(1, Ordering::Relaxed);
-        // Only `mem::forget` in a loop gets here, and a wrapped count would free live memory.
-        if before > isize::MAX as usize {
-            std::process::abort();
-        }
-    }
-
-    /// Gives up a count, and frees the block if it was the last.
-    ///
-    /// # Safety
-    ///
-    /// The caller holds a count, and does not use it again.
-    #[inline]
-    pub(super) unsafe fn release(self) {
-        // SAFETY: the count keeps the header alive until it is given up.
-        let count = unsafe { &(*self.0.as_ptr()).count };
-        // A sole holder cannot race with `retain`, so the common case needs no locked instruction.
+    unsafe fn release(self) {
+        // SAFETY: the reference keeps the header alive until it is dropped.
+        let count = unsafe { &(*self.0.as_ptr()).references };
+        // Nothing can add to a sole reference, so the common case needs no locked instruction.
         if count.load(Ordering::Acquire) != 1 && count.fetch_sub(1, Ordering::Release) != 1 {
             return;
         }
         fence(Ordering::Acquire);
-        // SAFETY: that was the last count, and the header records the allocation's layout.
+        // SAFETY: that was the last reference, and the header records the allocation's layout.
         unsafe {
             let header = self.0.read();
             alloc::dealloc(self.0.as_ptr().cast(), layout(header.size));
         }
+    }
+}
+
+/// The only reference to a block, to which no other block links.
+pub(super) struct UniqueBlock(Block);
+
+impl UniqueBlock {
+    /// A block whose column has `bytes` bytes.
+    #[inline]
+    pub(super) fn new(
+        bytes: usize,
+        zeroed: bool,
+        foreign: Option<Foreign>,
+    ) -> Result<Self, OutOfMemory> {
+        let size = size_for(bytes)?;
+        let allocate = if zeroed {
+            alloc::alloc_zeroed
+        } else {
+            alloc::alloc
+        };
+        // SAFETY: the size is not zero.
+        let start = unsafe { allocate(layout(size)) };
+        let block = Block::from_allocation(start, size).ok_or(OutOfMemory { bytes })?;
+        let header = Header {
+            references: AtomicUsize::new(1),
+            next: None,
+            size,
+            foreign,
+        };
+        // SAFETY: the allocation is aligned for a header and larger than a header.
+        unsafe { block.0.write(header) };
+        Ok(Self(block))
+    }
+
+    /// The start of the column.
+    #[inline]
+    pub(super) fn data(&self) -> *mut u8 {
+        self.0.data()
+    }
+
+    /// Gives the column `bytes` bytes, and keeps the first `used`. An error changes nothing.
+    pub(super) fn resize(&mut self, used: usize, bytes: usize) -> Result<(), OutOfMemory> {
+        let (size, old_padding) = (size_for(bytes)?, self.0.padding());
+        // SAFETY: `self` keeps the header alive.
+        let old_size = unsafe { self.0.0.as_ref() }.size;
+        assert!(used <= size.min(old_size) - OVERHEAD);
+        // SAFETY: nothing else points to the block, and its header records its layout. Either
+        // padding plus `used` is within both sizes, since a padding is at most `OVERHEAD`.
+        unsafe {
+            let start = alloc::realloc(self.0.0.as_ptr().cast(), layout(old_size), size);
+            self.0 = Block::from_allocation(start, size).ok_or(OutOfMemory { bytes })?;
+            (*self.0.0.as_ptr()).size = size;
+            if self.0.padding() != old_padding {
+                self.data().copy_from(start.add(old_padding), used);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Drop for UniqueBlock {
+    #[inline]
+    fn drop(&mut self) {
+        // SAFETY: `self` holds a reference, and ends here.
+        unsafe { self.0.release() }
+    }
+}
+
+/// One reference to each of `len` blocks: `first`, and those that its links lead to.
+#[derive(Default)]
+pub(super) struct Run {
+    first: Option<Block>,
+    len: usize,
+}
+
+impl Run {
+    /// Each link is read before its block is yielded, so the caller may release the block.
+    #[inline]
+    fn blocks(&self) -> impl Iterator<Item = Block> {
+        let mut at = self.first;
+        (0..self.len).map_while(move |_| {
+            let block = at?;
+            // SAFETY: the run holds a reference to each of its first `len` blocks.
+            at = unsafe { block.0.as_ref() }.next;
+            Some(block)
+        })
+    }
+
+    /// A new reference to each block, in runs of one.
+    pub(super) fn singles(&self) -> impl Iterator<Item = Self> {
+        self.blocks().map(|block| {
+            let first = Some(block);
+            // This run only borrows the reference that `self` holds.
+            ManuallyDrop::new(Self { first, len: 1 }).select(0..1)
+        })
+    }
+
+    /// New references to the blocks in `range`.
+    pub(super) fn select(&self, range: Range<usize>) -> Self {
+        let mut run = Self::default();
+        for block in self.blocks().take(range.end).skip(range.start) {
+            // SAFETY: `self` keeps the header alive.
+            let references = &unsafe { block.0.as_ref() }.references;
+            // Only `mem::forget` in a loop gets this far, and a wrapped count would free live memory.
+            if references.fetch_add(1, Ordering::Relaxed) > isize::MAX as usize {
+                std::process::abort();
+            }
+            run.first.get_or_insert(block);
+            run.len += 1;
+        }
+        run
+    }
+
+    /// Whether this run is the only way to its columns.
+    pub(super) fn is_unique(&self) -> bool {
+        self.blocks().all(|block| {
+            // SAFETY: `self` keeps the header alive.
+            let header = unsafe { block.0.as_ref() };
+            header.references.load(Ordering::Acquire) == 1
+                && (header.foreign.as_ref()).is_none_or(|foreign| foreign.exclusive)
+        })
+    }
+}
+
+impl Drop for Run {
+    #[inline]
+    fn drop(&mut self) {
+        // SAFETY: the run holds one reference to each block, and ends here.
+        self.blocks().for_each(|block| unsafe { block.release() });
+    }
+}
+
+/// A run that is still growing, and holds the only reference to each of its blocks.
+#[derive(Default)]
+pub(super) struct RunBuilder {
+    run: Run,
+    last: Option<Block>,
+}
+
+impl RunBuilder {
+    /// Appends `block`, and gives the start of its column.
+    #[inline]
+    pub(super) fn push(&mut self, block: UniqueBlock) -> *mut u8 {
+        let block = ManuallyDrop::new(block).0;
+        match self.last.replace(block) {
+            // SAFETY: the run holds the only reference to `last`, so nobody else reads its header.
+            Some(last) => unsafe { (*last.0.as_ptr()).next = Some(block) },
+            None => self.run.first = Some(block),
+        }
+        self.run.len += 1;
+        block.data()
+    }
+
+    #[inline]
+    pub(super) fn finish(self) -> Run {
+        self.run
     }
 }
 

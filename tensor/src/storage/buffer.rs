@@ -1,20 +1,18 @@
 //! A column under construction.
 #![allow(unsafe_code)]
 
-use super::{OutOfMemory, Owners, block::Block, memory};
+use super::{OutOfMemory, Owners, block::UniqueBlock, memory};
 use crate::scalar::Scalar;
 use std::marker::PhantomData;
-use std::mem::ManuallyDrop;
 use std::ops::{Deref, DerefMut};
 use std::slice;
 
 /// Like a `Vec`, but aligned to 64 bytes and able to become a tensor's column without a copy.
 /// Running out of memory is an error.
 ///
-/// It holds the only count on `block`, which has room for `capacity` values, of which the first
-/// `len` are initialised.
+/// `block` has space for `capacity` values, of which the first `len` are initialised.
 pub(crate) struct Buffer<T: Scalar> {
-    block: Block,
+    block: UniqueBlock,
     len: usize,
     capacity: usize,
     scalar: PhantomData<T>,
@@ -25,7 +23,7 @@ impl<T: Scalar> Buffer<T> {
         let bytes = capacity.saturating_mul(size_of::<T>());
         memory::check_machine_holds(bytes)?;
         let buffer = Self {
-            block: Block::try_new(bytes, len > 0, None)?,
+            block: UniqueBlock::new(bytes, len > 0, None)?,
             len,
             capacity,
             scalar: PhantomData,
@@ -53,7 +51,7 @@ impl<T: Scalar> Buffer<T> {
         self.block.data().cast()
     }
 
-    /// Makes room for `more` values by doubling, but not past the `most` that it will ever hold.
+    /// Reserves `more` values by doubling, but not past the `most` that the buffer will ever hold.
     #[inline]
     pub(crate) fn reserve_up_to(&mut self, more: usize, most: usize) -> Result<(), OutOfMemory> {
         if more > self.capacity - self.len {
@@ -71,10 +69,8 @@ impl<T: Scalar> Buffer<T> {
 
     #[cold]
     fn set_capacity(&mut self, capacity: usize) -> Result<(), OutOfMemory> {
-        assert!(capacity >= self.len);
         let bytes = capacity.saturating_mul(size_of::<T>());
-        // SAFETY: the buffer holds the only count, and `len` is within both capacities.
-        self.block = unsafe { self.block.resize(self.len * size_of::<T>(), bytes) }?;
+        self.block.resize(self.len * size_of::<T>(), bytes)?;
         self.capacity = capacity;
         Ok(())
     }
@@ -82,7 +78,8 @@ impl<T: Scalar> Buffer<T> {
     #[inline]
     pub(crate) fn extend_from_slice(&mut self, values: &[T]) -> Result<(), OutOfMemory> {
         self.reserve_up_to(values.len(), usize::MAX)?;
-        // SAFETY: there is room, and `values` cannot borrow from a buffer borrowed mutably.
+        // SAFETY: the capacity was just reserved, and `values` cannot borrow from a buffer
+        // that is borrowed mutably.
         unsafe {
             self.start()
                 .add(self.len)
@@ -92,15 +89,13 @@ impl<T: Scalar> Buffer<T> {
         Ok(())
     }
 
-    /// The start of the `len()` values, and their owner. Spare room is given back first.
+    /// The start of the `len()` values, and their owner. Spare capacity is given back first.
     pub(crate) fn into_raw(mut self) -> (*mut T, Owners) {
         if self.capacity != self.len {
             // An allocator that cannot shrink the block leaves it whole.
             let _ = self.set_capacity(self.len);
         }
-        let this = ManuallyDrop::new(self);
-        // SAFETY: the buffer's count moves, since the buffer is not dropped.
-        (this.start(), unsafe { Owners::adopt(this.block) })
+        (self.start(), Owners::of_block(self.block))
     }
 }
 
@@ -119,12 +114,5 @@ impl<T: Scalar> DerefMut for Buffer<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: the first `len` values are initialised, and nobody else reaches them.
         unsafe { slice::from_raw_parts_mut(self.start(), self.len) }
-    }
-}
-
-impl<T: Scalar> Drop for Buffer<T> {
-    fn drop(&mut self) {
-        // SAFETY: the buffer holds a count, and ends here.
-        unsafe { self.block.release() }
     }
 }

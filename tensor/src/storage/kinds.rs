@@ -38,7 +38,7 @@ pub trait Holder: Send + Sync + Sized {
 /// The pieces of a tensor that has been split own different cells of one allocation.
 pub struct Owned(pub(crate) Owners);
 
-/// The tensor shares read-only cells, and cloning it only adds to a count.
+/// The tensor shares read-only cells, and cloning it only adds to a reference count.
 #[derive(Clone)]
 pub struct Shared(pub(crate) Owners);
 

@@ -6,6 +6,7 @@ mod kinds;
 pub(crate) mod memory;
 mod owners;
 
+pub(crate) use block::Foreign;
 pub(crate) use buffer::Buffer;
 pub use kinds::{Mut, Owned, Ref, Shared, Storage, Writable};
 pub(crate) use memory::OutOfMemory;

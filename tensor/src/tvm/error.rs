@@ -1,15 +1,7 @@
 use std::fmt::{self, Display};
 
 /// A failure to load or call compiled code. It names the file or function, and has TVM's own words.
-///
-/// ```
-/// use tensor::tvm::{ErrorKind, Module};
-///
-/// // SAFETY: there is no such file, so nothing runs.
-/// let error = unsafe { Module::load("missing.so") }.unwrap_err();
-/// assert_eq!(error.kind(), ErrorKind::Load);
-/// assert!(error.to_string().starts_with("missing.so: "));
-/// ```
+/// [`Module::load`](super::Module::load) has an example.
 #[derive(Clone, Debug)]
 pub struct Error {
     kind: ErrorKind,

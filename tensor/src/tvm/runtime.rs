@@ -12,6 +12,20 @@ use std::ffi::{CStr, OsStr, c_int, c_void};
 use std::ptr;
 use std::sync::OnceLock;
 
+/// The values of `TVMFFITypeIndex` that are used here.
+mod tag {
+    pub(super) const NONE: i32 = 0;
+    pub(super) const INT: i32 = 1;
+    pub(super) const BOOL: i32 = 2;
+    pub(super) const FLOAT: i32 = 3;
+    pub(super) const DL_TENSOR_PTR: i32 = 7;
+    /// A C string.
+    pub(super) const RAW_STR: i32 = 8;
+    /// Values from this tag up are reference-counted objects.
+    pub(super) const FIRST_OBJECT: i32 = 64;
+    pub(super) const FUNCTION: i32 = 68;
+}
+
 /// `TVMFFIAny`: a tagged value that owns nothing.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -22,10 +36,7 @@ pub struct Any {
 }
 
 impl Any {
-    pub(super) const NONE: Self = Self::new(0, 0);
-    /// Values from this tag up are counted objects.
-    const FIRST_OBJECT: i32 = 64;
-    const FUNCTION: i32 = 68;
+    pub(super) const NONE: Self = Self::new(tag::NONE, 0);
 
     const fn new(tag: i32, payload: u64) -> Self {
         Self {
@@ -40,23 +51,23 @@ impl Any {
     }
 
     pub(super) fn integer(value: i64) -> Self {
-        Self::new(1, value as u64)
+        Self::new(tag::INT, value as u64)
     }
 
     pub(super) fn bool(value: bool) -> Self {
-        Self::new(2, value.into())
+        Self::new(tag::BOOL, value.into())
     }
 
     pub(super) fn float(value: f64) -> Self {
-        Self::new(3, value.to_bits())
+        Self::new(tag::FLOAT, value.to_bits())
     }
 
     pub(super) fn tensor(tensor: &mut DLTensor) -> Self {
-        Self::pointer(7, ptr::from_mut(tensor))
+        Self::pointer(tag::DL_TENSOR_PTR, ptr::from_mut(tensor))
     }
 
     pub(super) fn text(text: &CStr) -> Self {
-        Self::pointer(8, text.as_ptr())
+        Self::pointer(tag::RAW_STR, text.as_ptr())
     }
 
     fn handle(self) -> Handle {
@@ -81,7 +92,7 @@ impl Bytes {
         if self.len == 0 {
             return String::new();
         }
-        // SAFETY: the caller's promise.
+        // SAFETY: the bytes are alive, and `data` is not null, since there are some.
         String::from_utf8_lossy(unsafe { std::slice::from_raw_parts(self.data, self.len) }).into()
     }
 }
@@ -134,7 +145,7 @@ impl Runtime {
     /// One of the functions that TVM registers by name.
     pub(super) fn global(&'static self, name: &str) -> Result<Object, Error> {
         let (data, len, mut handle) = (name.as_ptr(), name.len(), ptr::null_mut());
-        // SAFETY: it reads the name, and writes a handle with one count, or null.
+        // SAFETY: TVM reads the name, and writes null or a new reference to a function.
         if unsafe { (self.get_global)(&Bytes { data, len }, &mut handle) } != 0 {
             return Err(self.raised(ErrorKind::Runtime));
         }
@@ -142,13 +153,13 @@ impl Runtime {
             let problem = format!("this TVM has no function `{name}`");
             return Err(Error::new(ErrorKind::Runtime, problem));
         }
-        Ok(Object(self, Any::pointer(Any::FUNCTION, handle)))
+        Ok(Object(self, Any::pointer(tag::FUNCTION, handle)))
     }
 
     /// Takes the error that the last call on this thread raised.
     fn raised(&self, kind: ErrorKind) -> Error {
         let mut handle = ptr::null_mut();
-        // SAFETY: it gives null, or a count on an error object, which is read and then released.
+        // SAFETY: TVM gives null or a reference to an error, which is read and then released.
         unsafe {
             (self.take_error)(&mut handle);
             let Some(raised) = handle.cast::<Raised>().as_ref() else {
@@ -170,7 +181,7 @@ unsafe fn check_version(get_version: unsafe extern "C" fn(*mut [u32; 3])) -> Res
     /// The major and the minor version. Patches keep the binary interface.
     const KNOWN: [u32; 2] = [0, 1];
     let mut version = [0; 3];
-    // SAFETY: it writes three integers.
+    // SAFETY: the function writes three integers.
     unsafe { get_version(&mut version) };
     let [major, minor, patch] = version;
     if [major, minor] == KNOWN {
@@ -181,7 +192,7 @@ unsafe fn check_version(get_version: unsafe extern "C" fn(*mut [u32; 3])) -> Res
     Err(Error::new(ErrorKind::Runtime, problem))
 }
 
-/// One count on an object of TVM's. The counts are atomic, so it may cross threads.
+/// A reference to an object of TVM's. Reference counts are atomic, so it may cross threads.
 pub(super) struct Object(&'static Runtime, Any);
 
 impl Object {
@@ -205,7 +216,8 @@ impl Object {
     ) -> Result<Option<Self>, Error> {
         let Self(runtime, function) = *self;
         let (count, mut result) = (arguments.len() as i32, Any::NONE);
-        // SAFETY: the caller's promise.
+        // SAFETY: `self` keeps the function alive, `count` is the length of `arguments`, and TVM
+        // writes one value to `result`. The caller answers for what the function does.
         match unsafe {
             (runtime.call)(
                 function.handle(),
@@ -214,7 +226,7 @@ impl Object {
                 &mut result,
             )
         } {
-            0 => Ok((result.tag >= Any::FIRST_OBJECT).then(|| Self(runtime, result))),
+            0 => Ok((result.tag >= tag::FIRST_OBJECT).then(|| Self(runtime, result))),
             _ => Err(runtime.raised(kind)),
         }
     }
@@ -222,7 +234,7 @@ impl Object {
 
 impl Drop for Object {
     fn drop(&mut self) {
-        // SAFETY: `self` holds a count.
+        // SAFETY: `self` holds a reference, and ends here.
         unsafe { (self.0.release)(self.1.handle()) };
     }
 }
@@ -234,13 +246,13 @@ impl Drop for Object {
 /// The code that it runs as it loads is sound.
 pub(super) unsafe fn open(name: &OsStr) -> Result<&'static Library, Error> {
     #[cfg(unix)]
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller trusts the library's initialisers, and it is never unloaded.
     let library = unsafe {
         use libloading::os::unix::{self, RTLD_GLOBAL, RTLD_NOW};
         unix::Library::open(Some(name), RTLD_NOW | RTLD_GLOBAL).map(Library::from)
     };
     #[cfg(not(unix))]
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller trusts the library's initialisers, and it is never unloaded.
     let library = unsafe { Library::new(name) };
     Ok(Box::leak(Box::new(library.map_err(unloadable)?)))
 }

@@ -44,6 +44,22 @@ pub(crate) unsafe fn copy(walk: Walk<2>, size: usize, width: usize, to: *mut u8,
     }
 }
 
+/// Copies an array of `sizes` from column-major order into row-major order. Its cells are as wide
+/// as the length of the slices leaves them.
+#[cfg(feature = "npy")]
+pub(crate) fn reverse_axes(to: &mut [u8], from: &[u8], sizes: &[usize]) {
+    let count = (sizes.iter()).fold(1, |count: usize, &size| count.saturating_mul(size));
+    assert!(to.len() == from.len() && from.len() >= count && from.len().is_multiple_of(count));
+    let stride = |faster: &[usize]| faster.iter().product::<usize>() as isize;
+    let (row_major, column_major): (Vec<_>, Vec<_>) = (0..sizes.len())
+        .map(|axis| (stride(&sizes[axis + 1..]), stride(&sizes[..axis])))
+        .unzip();
+    let walk = Walk::new(sizes, [&row_major, &column_major]);
+    // SAFETY: either set of strides reaches each of `count` cells once, and those are the bytes
+    // of the two slices.
+    unsafe { copy(walk, 1, from.len() / count, to.as_mut_ptr(), from.as_ptr()) }
+}
+
 /// # Safety
 ///
 /// As for [`copy`], with cells of `cell` bytes.
