@@ -1,7 +1,7 @@
 //! The bytes of one leaf: `b`, the version, the rank, the type, the lengths, then the elements.
 
 use super::input::Source;
-use super::layout::Slot;
+use super::layout::{Slot, is_storable};
 use super::leaf::{Incoming, MAX_RANK, Outgoing, Piece, byte_len};
 use crate::data::{DataError, Sizes};
 use crate::scalar::ScalarType;
@@ -97,7 +97,7 @@ pub(super) fn read_header(input: &mut Source) -> Result<Header, DataError> {
             rank,
         ));
     }
-    let named = |&scalar: &_| scalar != ScalarType::Bf16 && label(scalar) == name;
+    let named = |&scalar: &_| is_storable(scalar) && label(scalar) == name;
     let scalar = ScalarType::ALL.into_iter().find(named).ok_or_else(|| {
         let found = format!("\"{}\"", name.escape_ascii());
         DataError::malformed(start + 3, "the name of a scalar type", found)

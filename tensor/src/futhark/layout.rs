@@ -296,17 +296,27 @@ fn field_order(name: &str) -> (usize, &str) {
 
 /// Inside a sum, Futhark labels every integer as signed.
 fn signed(scalar: ScalarType) -> ScalarType {
+    use ScalarType::*;
     match scalar {
-        ScalarType::U8 => ScalarType::I8,
-        ScalarType::U16 => ScalarType::I16,
-        ScalarType::U32 => ScalarType::I32,
-        ScalarType::U64 => ScalarType::I64,
-        other => other,
+        U8 => I8,
+        U16 => I16,
+        U32 => I32,
+        U64 => I64,
+        Bool | I8 | I16 | I32 | I64 | F16 | Bf16 | F32 | F64 => scalar,
+    }
+}
+
+/// Whether Futhark has this type, under the same name.
+pub(super) fn is_storable(scalar: ScalarType) -> bool {
+    use ScalarType::*;
+    match scalar {
+        Bool | I8 | I16 | I32 | I64 | U8 | U16 | U32 | U64 | F16 | F32 | F64 => true,
+        Bf16 => false,
     }
 }
 
 pub(super) fn storable(scalar: ScalarType) -> Result<ScalarType, DataError> {
-    if scalar == ScalarType::Bf16 {
+    if !is_storable(scalar) {
         let error = DataError::unsupported("a scalar type that Futhark has", scalar);
         return Err(error.note("`astype::<f32>()` converts a tensor without loss"));
     }

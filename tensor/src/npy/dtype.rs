@@ -55,8 +55,15 @@ impl Column {
 
 /// The kind and the size that NumPy gives a scalar, such as `('f', 4)`.
 fn code(scalar: ScalarType) -> Option<(char, usize)> {
-    let kind = scalar.name().chars().next()?;
-    (scalar != ScalarType::Bf16).then_some((kind, scalar.size()))
+    use ScalarType::*;
+    let kind = match scalar {
+        Bool => 'b',
+        I8 | I16 | I32 | I64 => 'i',
+        U8 | U16 | U32 | U64 => 'u',
+        F16 | F32 | F64 => 'f',
+        Bf16 => return None,
+    };
+    Some((kind, scalar.size()))
 }
 
 /// The `descr` of a scalar in the host's byte order.

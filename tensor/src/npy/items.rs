@@ -34,7 +34,7 @@ pub(super) fn read(
             return Ok(None);
         };
         if column.swapped {
-            swap_bytes(&mut bytes, scalar.size());
+            swap_bytes(&mut bytes, scalar);
         }
         if header.column_major {
             bytes = to_row_major(bytes, &header.shape)?;

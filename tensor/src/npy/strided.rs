@@ -1,6 +1,7 @@
 //! Moves bytes between the order of a file and that of a column.
 
 use crate::kernels::copy::reverse_axes;
+use crate::scalar::ScalarType;
 use crate::storage::{Buffer, OutOfMemory};
 
 /// Copies the first `run` bytes of each step of `from` to the start of each step of `to`.
@@ -22,20 +23,21 @@ pub(super) fn copy_runs(
     by_length!(1 2 3 4 8 12 16 24);
 }
 
-/// Reverses each scalar of `size` bytes.
-pub(super) fn swap_bytes(bytes: &mut [u8], size: usize) {
+/// Reverses the bytes of each scalar.
+pub(super) fn swap_bytes(bytes: &mut [u8], scalar: ScalarType) {
+    use ScalarType::*;
     macro_rules! swap {
         ($integer:ty) => {
-            for scalar in bytes.as_chunks_mut().0 {
-                *scalar = <$integer>::from_le_bytes(*scalar).to_be_bytes();
+            for value in bytes.as_chunks_mut().0 {
+                *value = <$integer>::from_le_bytes(*value).to_be_bytes();
             }
         };
     }
-    match size {
-        2 => swap!(u16),
-        4 => swap!(u32),
-        8 => swap!(u64),
-        _ => {}
+    match scalar {
+        Bool | I8 | U8 => {}
+        I16 | U16 | F16 | Bf16 => swap!(u16),
+        I32 | U32 | F32 => swap!(u32),
+        I64 | U64 | F64 => swap!(u64),
     }
 }
 

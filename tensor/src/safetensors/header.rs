@@ -24,22 +24,33 @@ pub(super) const METADATA: &str = "__metadata__";
 pub(super) const VARIANTS: &str = "__tensor_variants__";
 pub(super) const LFS_POINTER: &str = "this is a Git LFS pointer: `git lfs pull` fetches the file";
 
-/// In the order that Python's writer puts tensors in. Wide types come first, so all are aligned.
-pub(super) const DTYPES: [(ScalarType, &str); 13] = [
-    (ScalarType::U64, "U64"),
-    (ScalarType::I64, "I64"),
-    (ScalarType::F64, "F64"),
-    (ScalarType::F32, "F32"),
-    (ScalarType::U32, "U32"),
-    (ScalarType::I32, "I32"),
-    (ScalarType::Bf16, "BF16"),
-    (ScalarType::F16, "F16"),
-    (ScalarType::U16, "U16"),
-    (ScalarType::I16, "I16"),
-    (ScalarType::I8, "I8"),
-    (ScalarType::U8, "U8"),
-    (ScalarType::Bool, "BOOL"),
-];
+/// The format's name for a scalar type, and where Python's writer puts tensors of that type.
+pub(super) struct Dtype {
+    pub(super) name: &'static str,
+    /// Wide types come first, so all are aligned.
+    pub(super) order: u8,
+}
+
+impl Dtype {
+    pub(super) fn of(scalar: ScalarType) -> Self {
+        let (order, name) = match scalar {
+            ScalarType::U64 => (0, "U64"),
+            ScalarType::I64 => (1, "I64"),
+            ScalarType::F64 => (2, "F64"),
+            ScalarType::F32 => (3, "F32"),
+            ScalarType::U32 => (4, "U32"),
+            ScalarType::I32 => (5, "I32"),
+            ScalarType::Bf16 => (6, "BF16"),
+            ScalarType::F16 => (7, "F16"),
+            ScalarType::U16 => (8, "U16"),
+            ScalarType::I16 => (9, "I16"),
+            ScalarType::I8 => (10, "I8"),
+            ScalarType::U8 => (11, "U8"),
+            ScalarType::Bool => (12, "BOOL"),
+        };
+        Self { name, order }
+    }
+}
 
 /// What the JSON says of one tensor. Offsets count from the end of the header.
 #[derive(Deserialize, Serialize)]
@@ -193,7 +204,8 @@ impl Info {
         let found = end.checked_sub(start).ok_or_else(|| {
             DataError::invalid("offsets in order", format!("{:?}", self.data_offsets))
         })?;
-        let Some(&(scalar, _)) = DTYPES.iter().find(|(_, name)| *name == self.dtype) else {
+        let is_named = |&scalar: &ScalarType| Dtype::of(scalar).name == self.dtype;
+        let Some(scalar) = ScalarType::ALL.into_iter().find(is_named) else {
             return Ok(None);
         };
         let ty = || format!("{}{scalar}", Sizes(&self.shape));

@@ -1,6 +1,6 @@
 //! A value as a header and the tensors that follow it.
 
-use super::header::{self, DTYPES, Info, METADATA, PREFIX, VARIANTS};
+use super::header::{self, Dtype, Info, METADATA, PREFIX, VARIANTS};
 use crate::data::named::{self, Leaf, variant_names};
 use crate::data::{DataError, Node, Sizes, within};
 use crate::element::Type;
@@ -33,7 +33,7 @@ impl<'a> Outgoing<'a> {
         for leaf in &leaves {
             within(&leaf.name, || check(leaf))?;
         }
-        leaves.sort_by(|a, b| (dtype(a), &a.name).cmp(&(dtype(b), &b.name)));
+        leaves.sort_by(|a, b| (dtype(a).order, &a.name).cmp(&(dtype(b).order, &b.name)));
         let mut header = json(&leaves, &metadata).map_err(io::Error::from)?;
         // The tensors then start on a multiple of the widest scalar.
         header.resize(header.len().next_multiple_of(size_of::<u64>()), b' ');
@@ -57,10 +57,8 @@ impl<'a> Outgoing<'a> {
     }
 }
 
-/// The position of the leaf's type in `DTYPES`.
-fn dtype(leaf: &Leaf) -> usize {
-    let position = (DTYPES.iter()).position(|&(scalar, _)| scalar == leaf.cells.scalar());
-    position.expect("every scalar is listed")
+fn dtype(leaf: &Leaf) -> Dtype {
+    Dtype::of(leaf.cells.scalar())
 }
 
 fn check(leaf: &Leaf) -> Result<(), DataError> {
@@ -88,7 +86,7 @@ fn json(leaves: &[Leaf], metadata: &BTreeMap<String, String>) -> serde_json::Res
     for leaf in leaves {
         let end = start + leaf.cells.bytes().len() as u64;
         let info = Info {
-            dtype: DTYPES[dtype(leaf)].1.into(),
+            dtype: dtype(leaf).name.into(),
             shape: leaf.sizes.clone(),
             data_offsets: [start, end],
         };

@@ -24,7 +24,11 @@ macro_rules! with_integer {
                 type $T = $type;
                 $body
             })*
-            _ => $crate::data::not_of_its_type(),
+            ScalarType::Bool
+            | ScalarType::F16
+            | ScalarType::Bf16
+            | ScalarType::F32
+            | ScalarType::F64 => $crate::data::not_of_its_type(),
         }
     };
 }

@@ -37,11 +37,12 @@ impl HexFloat {
 
     /// The bits of the nearest float of the type `scalar`, with ties to even.
     pub(super) fn to_bits(&self, scalar: ScalarType) -> Option<u64> {
+        use ScalarType::*;
         let (fraction_bits, exponent_bits) = match scalar {
-            ScalarType::F16 => (10, 5),
-            ScalarType::F32 => (23, 8),
-            ScalarType::F64 => (52, 11),
-            _ => return None,
+            F16 => (10, 5),
+            F32 => (23, 8),
+            F64 => (52, 11),
+            Bool | I8 | I16 | I32 | I64 | U8 | U16 | U32 | U64 | Bf16 => return None,
         };
         let sign = u64::from(self.negative) << (fraction_bits + exponent_bits);
         let Some(top) = self.mantissa.checked_ilog2() else {

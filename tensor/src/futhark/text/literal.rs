@@ -1,6 +1,7 @@
 //! One scalar, as it is spelled.
 
 use super::hex::HexFloat;
+use crate::futhark::layout::is_storable;
 use crate::scalar::{ScalarType, cast};
 use half::f16;
 use std::cmp::Ordering;
@@ -36,11 +37,7 @@ pub(super) enum Range {
 }
 
 pub(in crate::futhark) fn scalar_named(name: &str) -> Option<ScalarType> {
-    ScalarType::from_name(name).filter(|&scalar| scalar != ScalarType::Bf16)
-}
-
-fn is_float(scalar: ScalarType) -> bool {
-    scalar.name().starts_with('f')
+    ScalarType::from_name(name).filter(|&scalar| is_storable(scalar))
 }
 
 impl Literal {
@@ -86,7 +83,7 @@ impl Literal {
         } else {
             let text = format!("{sign}{digits}");
             let valid = radix == 10
-                && suffix.is_none_or(is_float)
+                && suffix.is_none_or(ScalarType::is_float)
                 && fast_float2::parse::<f64, _>(&text).is_ok();
             Body::Float(valid.then_some(text)?)
         };
@@ -137,10 +134,10 @@ impl Literal {
             Body::Bool(value) => Some(u64::from(*value)),
             Body::Float(text) => float_bits(text, scalar),
             Body::Hex(number) => number.to_bits(scalar),
-            Body::Integer(negative, 16, digits) if is_float(scalar) => {
+            Body::Integer(negative, 16, digits) if scalar.is_float() => {
                 HexFloat::parse(*negative, digits).and_then(|number| number.to_bits(scalar))
             }
-            Body::Integer(negative, radix, digits) if is_float(scalar) => {
+            Body::Integer(negative, radix, digits) if scalar.is_float() => {
                 let sign = if *negative { "-" } else { "" };
                 match u128::from_str_radix(digits, *radix) {
                     _ if *radix == 10 => float_bits(&format!("{sign}{digits}"), scalar),
@@ -197,12 +194,13 @@ fn integer_bits(
 }
 
 fn float_bits(text: &str, scalar: ScalarType) -> Option<u64> {
+    use ScalarType::*;
     let double = || fast_float2::parse::<f64, _>(text).ok();
     Some(match scalar {
-        ScalarType::F64 => double()?.to_bits(),
-        ScalarType::F32 => fast_float2::parse::<f32, _>(text).ok()?.to_bits().into(),
-        ScalarType::F16 => to_half(double()?, text.as_bytes()).to_bits().into(),
-        _ => return None,
+        F64 => double()?.to_bits(),
+        F32 => fast_float2::parse::<f32, _>(text).ok()?.to_bits().into(),
+        F16 => to_half(double()?, text.as_bytes()).to_bits().into(),
+        Bool | I8 | I16 | I32 | I64 | U8 | U16 | U32 | U64 | Bf16 => return None,
     })
 }
 
