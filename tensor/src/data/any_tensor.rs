@@ -1,4 +1,4 @@
-use super::rows::Rows;
+use super::rows::RowIter;
 use super::{Cells, Content, Data, DataError, FromData, Node, Sizes, VariantNames};
 use super::{columns, put_together};
 use crate::element::{Kind, Type};
@@ -75,7 +75,7 @@ impl AnyTensor {
     /// # Ok::<(), tensor::DataError>(())
     /// ```
     pub fn rows(&self) -> Option<impl DoubleEndedIterator<Item = Self> + ExactSizeIterator> {
-        Some(Rows {
+        Some(RowIter {
             indices: 0..*self.sizes.first()?,
             row: |index| self.row(index).unwrap_or_else(OutOfMemory::abort),
         })

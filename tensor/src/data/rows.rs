@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 /// Makes a row only when it is asked for, since there may be 2^40 empty ones.
-pub(super) struct Rows<F> {
+pub(super) struct RowIter<F> {
     pub(super) indices: Range<usize>,
     pub(super) row: F,
 }
 
-impl<T, F: Fn(usize) -> T> Iterator for Rows<F> {
+impl<T, F: Fn(usize) -> T> Iterator for RowIter<F> {
     type Item = T;
 
     fn next(&mut self) -> Option<T> {
@@ -32,7 +32,7 @@ impl<T, F: Fn(usize) -> T> Iterator for Rows<F> {
     }
 }
 
-impl<T, F: Fn(usize) -> T> DoubleEndedIterator for Rows<F> {
+impl<T, F: Fn(usize) -> T> DoubleEndedIterator for RowIter<F> {
     fn next_back(&mut self) -> Option<T> {
         self.indices.next_back().map(&self.row)
     }
@@ -42,4 +42,4 @@ impl<T, F: Fn(usize) -> T> DoubleEndedIterator for Rows<F> {
     }
 }
 
-impl<T, F: Fn(usize) -> T> ExactSizeIterator for Rows<F> {}
+impl<T, F: Fn(usize) -> T> ExactSizeIterator for RowIter<F> {}

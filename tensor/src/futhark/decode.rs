@@ -1,6 +1,6 @@
 //! Turns Futhark's leaves into a value. Each leaf has already been admitted to its slot.
 
-use super::layout::{Constructor, Form, Layout, Part, Sum};
+use super::layout::{Constructor, Form, LeafLayout, Part, Sum};
 use super::leaf::{Incoming, byte_len};
 use super::select::copy_tagged;
 use crate::data::{
@@ -12,7 +12,10 @@ use crate::storage::{Buffer, OutOfMemory, memory};
 
 type Columns = Result<Vec<Cells<'static>>, DataError>;
 
-pub(super) fn decode(layout: &Layout, leaves: Vec<Incoming>) -> Result<Node<'static>, DataError> {
+pub(super) fn decode(
+    layout: &LeafLayout,
+    leaves: Vec<Incoming>,
+) -> Result<Node<'static>, DataError> {
     Decoder { empty_items: 0 }.value(layout, leaves)
 }
 
@@ -41,7 +44,7 @@ struct Decoder {
 impl Decoder {
     fn value(
         &mut self,
-        layout: &Layout,
+        layout: &LeafLayout,
         mut leaves: Vec<Incoming>,
     ) -> Result<Node<'static>, DataError> {
         Ok(Node(match &layout.form {
@@ -84,7 +87,12 @@ impl Decoder {
     }
 
     /// The columns of an array of elements, in declaration order.
-    fn columns(&mut self, layout: &Layout, sizes: &[usize], mut leaves: Vec<Incoming>) -> Columns {
+    fn columns(
+        &mut self,
+        layout: &LeafLayout,
+        sizes: &[usize],
+        mut leaves: Vec<Incoming>,
+    ) -> Columns {
         match &layout.form {
             Form::Scalar(scalar) => Ok(vec![Cells::from_bytes(*scalar, leaves.remove(0).bytes)]),
             Form::Unit => Ok(Vec::new()),
@@ -176,7 +184,7 @@ impl Decoder {
 fn each_field<T>(
     parts: &[Part],
     leaves: Vec<Incoming>,
-    mut f: impl FnMut(&Layout, Vec<Incoming>) -> Result<T, DataError>,
+    mut f: impl FnMut(&LeafLayout, Vec<Incoming>) -> Result<T, DataError>,
 ) -> Result<Vec<T>, DataError> {
     let mut results: Vec<_> = parts.iter().map(|_| None).collect();
     let mut leaves = leaves.into_iter();
@@ -194,7 +202,7 @@ fn each_field<T>(
 
 /// The lengths of an array's own `axes`, on which all of its leaves must agree.
 fn outer_sizes(
-    array: &Layout,
+    array: &LeafLayout,
     axes: &[Axis],
     leaves: &[Incoming],
 ) -> Result<Vec<usize>, DataError> {

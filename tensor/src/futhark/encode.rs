@@ -1,6 +1,6 @@
 //! Turns a value into Futhark's leaves.
 
-use super::layout::{Constructor, Form, Layout, Part, Slot, Sum, storable};
+use super::layout::{Constructor, Form, LeafLayout, Part, Slot, Sum, storable};
 use super::leaf::{Outgoing, Piece};
 use super::select::copy_tagged;
 use crate::data::{Cells, Content, DataError, Lengths, Node, not_of_its_type, within};
@@ -12,18 +12,18 @@ type Leaves<'a> = Result<Vec<Outgoing<'a>>, DataError>;
 
 /// One leaf for each slot of the type's layout, all of which can be written.
 pub(super) fn encode<'a>(ty: &Type, node: Node<'a>, lone_tags: bool) -> Leaves<'a> {
-    let leaves = scope(&Layout::of(ty, lone_tags)?, node, &Lengths::default())?;
+    let leaves = scope(&LeafLayout::of(ty, lone_tags)?, node, &Lengths::default())?;
     leaves.iter().try_for_each(Outgoing::check)?;
     Ok(leaves)
 }
 
 /// A whole value or an item of a list, each of which gives lengths to names.
-fn scope<'a>(layout: &Layout, node: Node<'a>, outer: &Lengths) -> Leaves<'a> {
+fn scope<'a>(layout: &LeafLayout, node: Node<'a>, outer: &Lengths) -> Leaves<'a> {
     let lengths = outer.extended(layout.ty, &node)?;
     value(layout, node, &lengths)
 }
 
-fn value<'a>(layout: &Layout, node: Node<'a>, lengths: &Lengths) -> Leaves<'a> {
+fn value<'a>(layout: &LeafLayout, node: Node<'a>, lengths: &Lengths) -> Leaves<'a> {
     match (&layout.form, node.0) {
         (Form::Array(_, element), Content::Array(sizes, columns)) => {
             elements(element, &sizes, columns)
@@ -99,7 +99,7 @@ fn variant<'a>(
     Ok(leaves)
 }
 
-fn list<'a>(item: &Layout, items: Vec<Node<'a>>, lengths: &Lengths) -> Leaves<'a> {
+fn list<'a>(item: &LeafLayout, items: Vec<Node<'a>>, lengths: &Lengths) -> Leaves<'a> {
     if items.is_empty() {
         return blanks(&item.slots, &[0], lengths);
     }
@@ -122,7 +122,7 @@ fn list<'a>(item: &Layout, items: Vec<Node<'a>>, lengths: &Lengths) -> Leaves<'a
 }
 
 /// The leaves of an array of elements, from its columns in declaration order.
-fn elements<'a>(layout: &Layout, sizes: &[usize], mut columns: Vec<Cells<'a>>) -> Leaves<'a> {
+fn elements<'a>(layout: &LeafLayout, sizes: &[usize], mut columns: Vec<Cells<'a>>) -> Leaves<'a> {
     match &layout.form {
         Form::Scalar(scalar) => Ok(vec![Outgoing::new(*scalar, sizes, columns.pop())]),
         Form::Unit => Ok(vec![Outgoing::new(ScalarType::Bool, sizes, None)]),

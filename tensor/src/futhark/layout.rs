@@ -11,7 +11,8 @@ use std::fmt;
 /// The Futhark compiler refuses a sum with more.
 const MAX_CONSTRUCTORS: usize = 255;
 
-pub(super) struct Layout<'t> {
+/// How a value of the type `ty` is spread over leaves.
+pub(super) struct LeafLayout<'t> {
     pub(super) ty: &'t Type,
     pub(super) form: Form<'t>,
     pub(super) slots: Vec<Slot>,
@@ -24,8 +25,8 @@ pub(super) enum Form<'t> {
     Unit,
     Record(Vec<Part<'t>>),
     Sum(Sum<'t>),
-    Array(&'t [Axis], Box<Layout<'t>>),
-    List(Axis, Box<Layout<'t>>),
+    Array(&'t [Axis], Box<LeafLayout<'t>>),
+    List(Axis, Box<LeafLayout<'t>>),
     AnyArray,
 }
 
@@ -34,7 +35,7 @@ pub(super) struct Part<'t> {
     /// The position in the Rust declaration.
     pub(super) index: usize,
     pub(super) name: &'t str,
-    pub(super) layout: Layout<'t>,
+    pub(super) layout: LeafLayout<'t>,
 }
 
 pub(super) struct Sum<'t> {
@@ -66,7 +67,7 @@ pub(super) enum Label {
     Any,
 }
 
-impl<'t> Layout<'t> {
+impl<'t> LeafLayout<'t> {
     /// `lone_tags` gives a tag even to a sum of one constructor, as Futhark did before 0.25.33.
     pub(super) fn of(ty: &'t Type, lone_tags: bool) -> Result<Self, DataError> {
         let leaf = |form, label, columns| Self {
@@ -184,7 +185,7 @@ impl<'t> Layout<'t> {
     }
 }
 
-/// Refuses a type with an optional field, as [`Layout::of`] does. This one allows a `Value`.
+/// Refuses a type with an optional field, as [`LeafLayout::of`] does. This one allows a `Value`.
 pub(super) fn refuse_optional(ty: &Type) -> Result<(), DataError> {
     if let Kind::Record(fields) = &ty.0 {
         fields.iter().try_for_each(require_presence)?;

@@ -1,5 +1,5 @@
 use super::input::{Input, Source};
-use super::layout::Layout;
+use super::layout::LeafLayout;
 use super::leaf::Outgoing;
 use super::stream::Stream;
 use super::{binary, decode, encode, text};
@@ -156,7 +156,7 @@ impl Options {
             memory::check_room_for_parts(leaves.len(), data::BYTES_TO_DESCRIBE_AN_ARRAY)?;
             decode::untyped(leaves)
         } else {
-            let layout = Layout::of(&ty, self.single_constructor_tags)?;
+            let layout = LeafLayout::of(&ty, self.single_constructor_tags)?;
             let leaves = stream.fill(&layout.slots)?;
             stream.end()?;
             decode::decode(&layout, leaves)?

@@ -1,6 +1,6 @@
 //! Types as Futhark's source code spells them.
 
-use super::layout::Layout;
+use super::layout::LeafLayout;
 use crate::data::{Data, DataError, within};
 use crate::element::{Kind, Type};
 
@@ -39,7 +39,7 @@ pub fn type_of<T: Data + ?Sized>() -> Result<String, DataError> {
     let () = T::MUST_NOT_BE_RECURSIVE;
     let ty = T::data_type();
     check(&ty)?;
-    Layout::of(&ty, false)?;
+    LeafLayout::of(&ty, false)?;
     Ok(ty.text(|axis| axis.fixed().map_or("[]".into(), |len| format!("[{len}]"))))
 }
 

@@ -26,12 +26,13 @@ pub(super) struct Dtype {
     pub(super) size: usize,
     /// The type of one item, if every column is of one of our scalars.
     pub(super) element: Type,
-    pub(super) columns: Vec<Column>,
+    pub(super) columns: Vec<ColumnSpec>,
     /// Whether the data is a pickle and not a run of items.
     pub(super) pickled: bool,
 }
 
-pub(super) struct Column {
+/// Where one column lies within an item.
+pub(super) struct ColumnSpec {
     /// The dotted name. A plain array's only column has the empty one.
     pub(super) name: String,
     /// Or else what it holds, in words.
@@ -45,7 +46,7 @@ pub(super) struct Column {
     pub(super) variants: Option<VariantNames>,
 }
 
-impl Column {
+impl ColumnSpec {
     /// The bytes that it takes from each item, which are none unless it can be read.
     pub(super) fn width(&self) -> usize {
         let size = self.scalar.as_ref().map_or(0, |scalar| scalar.size());
@@ -192,7 +193,7 @@ impl Dtype {
             element: scalar
                 .as_ref()
                 .map_or(Type::record([]), |&ours| Type::scalar(ours)),
-            columns: vec![Column {
+            columns: vec![ColumnSpec {
                 name: name.into(),
                 scalar,
                 swapped: text.starts_with(['<', '>']) && !text.starts_with(NATIVE),
@@ -242,7 +243,7 @@ impl Dtype {
             let is_padding =
                 name.is_empty() && matches!(descr, Literal::Text(text) if text.contains('V'));
             if !is_padding {
-                columns.extend(part.columns.into_iter().map(|column| Column {
+                columns.extend(part.columns.into_iter().map(|column| ColumnSpec {
                     offset: start + column.offset,
                     ..column
                 }));

@@ -1,4 +1,6 @@
 //! What precedes the data: the magic string, a version, a length and a Python dictionary.
+//!
+//! npyz is passed over: it reads records one by one into a struct, and a tensor needs whole columns.
 
 use super::dtype::{self, Dtype};
 use super::literal::{self, Lengths, Literal};
@@ -170,7 +172,7 @@ impl Header {
 
     /// Each column as an array, with its name below `outer`.
     pub(super) fn entries(&self, outer: &str) -> Vec<Entry> {
-        let entry = |column: &dtype::Column| {
+        let entry = |column: &dtype::ColumnSpec| {
             let inner = column.axes.iter().map(|&(len, _)| len);
             let sizes = self.shape.iter().copied().chain(inner).collect();
             let mut entry = Entry::new(join(outer, &column.name), column.scalar.clone(), sizes);

@@ -1,6 +1,6 @@
 //! The data after a header: items, each of which holds a little of every column.
 
-use super::dtype::Column;
+use super::dtype::ColumnSpec;
 use super::header::{Header, up_to};
 use super::strided::{copy_runs, swap_bytes, to_row_major};
 use crate::data::{Cells, DataError};
@@ -29,7 +29,7 @@ pub(super) fn read(
     // This is also what makes an archive compare its checksum.
     header.check_len((header.len() + up_to(1, reader)?.len()) as u64)?;
 
-    let cells = |(column, mut bytes): (&Column, Buffer<u8>)| {
+    let cells = |(column, mut bytes): (&ColumnSpec, Buffer<u8>)| {
         let Ok(scalar) = column.scalar else {
             return Ok(None);
         };
@@ -55,7 +55,7 @@ fn read_in_chunks(
     present: bool,
 ) -> Result<Vec<Buffer<u8>>, DataError> {
     let (size, columns) = (header.dtype.size, &header.dtype.columns);
-    let whole = |column: &Column| header.count * column.width();
+    let whole = |column: &ColumnSpec| header.count * column.width();
     let empty = |column| Buffer::with_capacity(if present { whole(column) } else { 0 });
     let mut buffers = memory::collect(columns.iter().map(empty))?;
     let mut busy: Vec<_> = columns.iter().zip(&mut buffers).collect();
@@ -140,7 +140,7 @@ fn chunks(header: &Header) -> impl Iterator<Item = (usize, usize)> {
 
 /// Shows `f` each contiguous run of a column that is not empty: its length, its place in an item,
 /// and its place in a cell of the column. There are several only inside an array of records.
-fn for_each_run(column: &Column, mut f: impl FnMut(usize, usize, usize)) {
+fn for_each_run(column: &ColumnSpec, mut f: impl FnMut(usize, usize, usize)) {
     let mut run = column.scalar.as_ref().map_or(0, |scalar| scalar.size());
     let mut axes = &column.axes[..];
     while let [outer @ .., (len, stride)] = axes

@@ -8,14 +8,14 @@ use std::io::{self, Write};
 use std::os::fd::{AsFd, BorrowedFd, RawFd};
 use std::path::Path;
 
-enum Descriptor {
+enum FileDescriptor {
     Ours(RawFd),
     OfAnotherProcess,
 }
 
-fn parse(path: &Path) -> Option<Descriptor> {
+fn parse(path: &Path) -> Option<FileDescriptor> {
     let number = path.file_name()?.to_str()?.parse::<u32>().ok()?;
-    let ours = Descriptor::Ours(number.try_into().ok()?);
+    let ours = FileDescriptor::Ours(number.try_into().ok()?);
     let folder = fs::canonicalize(folder_of(path)).ok()?;
     match Vec::from_iter(folder.to_str()?.split('/'))[..] {
         ["", "dev", "fd"] => Some(ours),
@@ -24,7 +24,7 @@ fn parse(path: &Path) -> Option<Descriptor> {
             Some(if is_ours {
                 ours
             } else {
-                Descriptor::OfAnotherProcess
+                FileDescriptor::OfAnotherProcess
             })
         }
         _ => None,
@@ -41,8 +41,8 @@ pub(super) fn open(path: &Path) -> io::Result<Option<File>> {
     let reopen = || File::options().append(true).open(path).map(Some);
     let number = match parse(path) {
         None => return Ok(None),
-        Some(Descriptor::OfAnotherProcess) => return reopen(),
-        Some(Descriptor::Ours(number)) => number,
+        Some(FileDescriptor::OfAnotherProcess) => return reopen(),
+        Some(FileDescriptor::Ours(number)) => number,
     };
     // This fails unless the descriptor is open.
     fs::symlink_metadata(path)?;

@@ -6,7 +6,7 @@ mod fit;
 mod parts;
 mod typed;
 
-use super::rows::Rows;
+use super::rows::RowIter;
 use super::{AnyTensor, Content, Data, DataError, FromData, Node};
 use super::{not_of_its_type, put_together, take_apart};
 use crate::element::{Axis, Field, Kind, Type};
@@ -162,7 +162,7 @@ impl Value {
     /// # Ok::<(), tensor::DataError>(())
     /// ```
     pub fn rows(&self) -> Option<impl DoubleEndedIterator<Item = Self> + ExactSizeIterator> {
-        Some(Rows {
+        Some(RowIter {
             indices: 0..self.len()?,
             row: |index| self.row(index).unwrap_or_else(OutOfMemory::abort),
         })

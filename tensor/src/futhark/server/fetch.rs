@@ -8,7 +8,7 @@ use super::stored::Stored;
 use crate::data::{self, DataError, FromData, Node, Sizes, Value};
 use crate::element::{Axis, Field, Kind, Type, Variant};
 use crate::futhark::decode;
-use crate::futhark::layout::{Layout, Slot};
+use crate::futhark::layout::{LeafLayout, Slot};
 use crate::futhark::leaf::Incoming;
 
 /// The value of one variable, or the tuple that several variables stand for.
@@ -29,9 +29,9 @@ fn layout_of<'t>(
     ty: &'t Type,
     leaves: &[Incoming],
     fits: fn(&Slot, &Incoming) -> bool,
-) -> Result<Layout<'t>> {
+) -> Result<LeafLayout<'t>> {
     let attempt = |lone_tags| {
-        let layout = Layout::of(ty, lone_tags)?;
+        let layout = LeafLayout::of(ty, lone_tags)?;
         if let Some((slot, leaf)) = layout
             .slots
             .iter()

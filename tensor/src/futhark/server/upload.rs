@@ -9,7 +9,7 @@ use super::session::{Session, Variable};
 use super::stored::Stored;
 use crate::data::{self, Data, DataError};
 use crate::element::{Kind, Type};
-use crate::futhark::layout::Layout;
+use crate::futhark::layout::LeafLayout;
 use crate::futhark::leaf::Outgoing;
 use crate::futhark::{binary, encode};
 use std::fs::File;
@@ -56,7 +56,7 @@ impl Encoded<'_> {
         let position = (self.leaves.iter()).position(|leaf| leaf.sizes.contains(&None))?;
         let (leaf, layout) = (
             &self.leaves[position],
-            Layout::of(&self.ty, self.lone_tags).ok()?,
+            LeafLayout::of(&self.ty, self.lone_tags).ok()?,
         );
         let what = match leaf.sizes.contains(&Some(0)) {
             true => "an item of an empty list",

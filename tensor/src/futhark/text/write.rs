@@ -29,25 +29,25 @@ pub(in crate::futhark) fn write(
         // Room for a chunk and the scalar that ends it, unless the text is short.
         memory::reserve(&mut text, bytes.min(CHUNK + 1024))?;
         text.resize(text.len() + sizes.len(), b'[');
-        let mut rows = Rows {
+        let mut array = ArrayWriter {
             writer,
             text: &mut text,
             left: sizes.clone(),
             sizes,
         };
         if leaf.pieces.is_empty() {
-            rows.piece(leaf.scalar, &Piece::Zeros { bytes })?;
+            array.piece(leaf.scalar, &Piece::Zeros { bytes })?;
         }
         leaf.pieces
             .iter()
-            .try_for_each(|piece| rows.piece(leaf.scalar, piece))?;
+            .try_for_each(|piece| array.piece(leaf.scalar, piece))?;
         text.push(b'\n');
     }
     Ok(writer.write_all(&text)?)
 }
 
 /// Puts the brackets and commas after each scalar.
-struct Rows<'a> {
+struct ArrayWriter<'a> {
     writer: &'a mut dyn Write,
     text: &'a mut Vec<u8>,
     sizes: Vec<usize>,
@@ -55,7 +55,7 @@ struct Rows<'a> {
     left: Vec<usize>,
 }
 
-impl Rows<'_> {
+impl ArrayWriter<'_> {
     fn piece(&mut self, scalar: ScalarType, piece: &Piece) -> io::Result<()> {
         const ZEROS: [u8; 1024] = [0; 1024];
         match piece {
