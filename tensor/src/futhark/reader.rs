@@ -38,7 +38,7 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    /// See [`Options::wrapping`](super::Options::wrapping). It is off at first.
+    /// See [`Options::wrapping`](super::Options::wrapping). It is off by default.
     ///
     /// ```
     /// let mut arrays = tensor::futhark::Reader::new("300i8".as_bytes()).wrapping(true);

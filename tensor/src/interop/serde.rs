@@ -108,7 +108,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Values<T> {
     }
 }
 
-/// It holds what it expects, in words.
+/// The string names what the sequence should hold, for errors.
 struct ValuesVisitor<T>(&'static str, PhantomData<T>);
 
 impl<'de, T: Deserialize<'de>> Visitor<'de> for ValuesVisitor<T> {

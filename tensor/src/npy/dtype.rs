@@ -35,7 +35,7 @@ pub(super) struct Dtype {
 pub(super) struct ColumnSpec {
     /// The dotted name. A plain array's only column has the empty one.
     pub(super) name: String,
-    /// Or else what it holds, in words.
+    /// The scalar type, or a description of a type that this crate lacks.
     pub(super) scalar: Result<ScalarType, String>,
     /// Whether its byte order is not the host's.
     pub(super) swapped: bool,
@@ -113,7 +113,8 @@ pub(super) fn check_name(name: &str) -> Result<(), DataError> {
 
 /// What the fields in `descr` take when each is written out with its dotted name and all its axes.
 ///
-/// They lie within a name of `name` bytes and `rank` axes. A short header can repeat those often.
+/// The record around the fields has a name of `name` bytes, and `rank` axes. Each field repeats both,
+/// so a short header can weigh a lot.
 pub(super) fn weight(descr: &Literal, name: usize, rank: usize) -> usize {
     /// For a field, and for each of its axes.
     const EACH: usize = 64;

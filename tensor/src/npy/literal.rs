@@ -171,7 +171,7 @@ impl Parser<'_> {
     }
 }
 
-/// For messages, so it leaves out what is nested or long.
+/// The text is for messages, so nested and long parts are left out.
 impl Display for Literal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -69,7 +69,7 @@ impl Form {
     }
 }
 
-/// Cells that Python may write. They never become a Rust tensor again, except through a capsule.
+/// Cells that Python may write. Only a capsule leads from them back to a Rust tensor.
 pub(super) struct PythonOwned(Managed);
 
 impl PythonOwned {

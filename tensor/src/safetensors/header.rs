@@ -62,7 +62,7 @@ pub(super) struct Info {
     pub(super) data_offsets: [u64; 2],
 }
 
-/// It keeps only one length past the limit, since each takes four times the memory of its text.
+/// Keeps only one length past the rank limit, since a length takes four times the memory of its text.
 fn lengths<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<usize>, D::Error> {
     struct Lengths;
 

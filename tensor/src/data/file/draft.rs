@@ -7,9 +7,9 @@ use std::io;
 use std::path::Path;
 use tempfile::{Builder, NamedTempFile};
 
-/// Dropping it removes it.
+/// A temporary file that is to replace another. Dropping a draft removes its file.
 pub(super) enum Draft {
-    /// It has no name, so not even a killed process leaves it behind.
+    /// A file without a name, which not even a killed process leaves behind.
     #[cfg(target_os = "linux")]
     Unnamed(File),
     Named(NamedTempFile),

@@ -138,8 +138,8 @@ fn elements(element: Type, mut sizes: Vec<usize>, mut columns: Vec<Cells<'static
     }
 }
 
-/// Turns an element's type into that of the node which [`single`] gives. A record stays one, so
-/// that a variant still spreads it.
+/// Turns an element's type into that of the node which [`single`] gives. A record stays a record,
+/// so that its fields are still the arguments of a variant.
 fn as_data(ty: &mut Type) {
     match &mut ty.0 {
         Kind::Record(fields) => fields.iter_mut().for_each(|field| as_data(&mut field.ty)),
@@ -199,7 +199,7 @@ pub(super) fn depth(ty: &Type) -> usize {
 }
 
 /// Gives each `Value` in `ty` the type that it has in `node`, so that formats need not know of
-/// values. One in an absent variant or an empty list has none, and stays.
+/// values. A `Value` in an absent variant or an empty list has no type, and is left as it is.
 pub(in crate::data) fn resolve(ty: &mut Type, node: &mut Node) -> Result<(), DataError> {
     if !ty.contains(&Kind::AnyValue) {
         return Ok(());

@@ -11,7 +11,7 @@ use std::collections::HashMap;
 pub(super) enum Agreement {
     /// In every part that is known.
     Exact,
-    /// Or the tuple of a value's leaves stands for a type with an opaque part, as it does in a
+    /// The tuple of a value's leaves may also stand for a type with an opaque part, as in a
     /// fetched `Value`. The server then checks each leaf.
     OrLeaves,
 }

@@ -24,7 +24,7 @@ const MAX_HEADER: usize = 8 * (MAX_RANK + 1);
 pub(super) struct Stored<'a> {
     session: &'a Session,
     variables: &'a [Variable],
-    /// It closes before the file is removed.
+    /// Declared first, so that the file is closed before it is removed.
     reader: File,
     len: u64,
     pub(super) file: TempFile,

@@ -20,7 +20,7 @@ pub(super) const NAMES_MEMBER: &str = "__tensor_variants__";
 pub(super) const NAMES_ARE_IN_A_MEMBER: &str = "tensor-variants-in __tensor_variants__";
 /// What the fields of a large archive may [weigh](dtype::weight), for each of its bytes.
 const WEIGHT_PER_BYTE: usize = 32;
-/// The memory that inflating takes. It panics if it cannot have it.
+/// The memory that inflating takes. The decoder panics if that allocation fails.
 const INFLATE_STATE: usize = 128 << 10;
 
 pub(super) trait Source: Read + Seek {}
@@ -86,7 +86,7 @@ impl<'r> Archive<'r> {
                 }
                 Ok(header)
             });
-            // This says nothing about the member, so it cannot wait until that is needed.
+            // Other errors wait until the member is needed, but lack of memory is not the member's.
             let header = match header {
                 Err(error) if is_out_of_memory(&error) => return Err(error),
                 header => header,

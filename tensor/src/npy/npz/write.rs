@@ -12,7 +12,7 @@ use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, System, ZipWriter};
 
-/// The memory that deflating takes. It panics if it cannot have it.
+/// The memory that deflating takes. The encoder panics if that allocation fails.
 const DEFLATE_STATE: usize = 448 << 10;
 
 /// An archive that is ready to be written.
