@@ -72,10 +72,13 @@ def same(found: Array, expected: Array) -> None:
 
 def check(folder: Path) -> None:
     archives = [np.load(folder / f"{name}.npz") for name in ("stored", "deflated")]
-    for name, array in [*plain(), ("particles", particles())]:
+    for name, array in plain():
         own = io.BytesIO()
         np.save(own, array)
         assert (folder / f"{name}.npy").read_bytes() == own.getvalue(), name
+    # This header differs from NumPy's by a comment with the names of the variants.
+    assert b"# tensor-variants-1 " in (folder / "particles.npy").read_bytes()
+    same(np.load(folder / "particles.npy"), particles())
     for archive in archives:
         assert archive.zip.testzip() is None
         assert sorted(archive.files) == sorted(name for name, _ in plain())
