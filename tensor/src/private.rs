@@ -64,6 +64,7 @@ impl<T> AlreadyRefused for IfAccepted<T> {}
 /// Its name appears in the compile error.
 pub const fn a_field_must_be_an_element<T: crate::Element>() {}
 pub use crate::tensor::rearrange::{
-    axes, fills, holds, merge, product, quotient, reorder, split, unit,
+    axes, fills, holds, merge, product, quotient, reorder, run_time_product, split, stated_product,
+    unit,
 };
 pub use tensor_derive::{__literal as literal, __rearrange as rearrange, __slice as slice};

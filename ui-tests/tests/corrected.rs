@@ -28,6 +28,7 @@ twins! {
     axis_out_of_range
     broadcast_to_other_length
     chunks_of_zero
+    concat_loses_name
     concat_other_axes_differ
     concat_past_the_table
     concat_to_wrong_length
@@ -36,13 +37,19 @@ twins! {
     matmul_inner_lengths
     merge_last_axis
     narrow_too_long
+    pad_past_the_table
     permute_axis_out_of_range
     permute_repeats_axis
     permute_too_few_axes
     ragged_literal
     rearrange_does_not_divide
     rearrange_drops_axis
+    rearrange_group_stated_twice
+    rearrange_merged_length
+    rearrange_merges_generic
+    rearrange_splits_generic
     rearrange_stated_lengths
+    rearrange_unknown_group
     rearrange_unstated_length
     rearrange_wrong_rank
     reshape_count
@@ -51,15 +58,25 @@ twins! {
     reshape_method_count
     reshape_strided
     run_time_names_mixed_up
+    slice_back_out_of_bounds
+    slice_back_reversed
+    slice_back_to_front
     slice_by_variable
+    slice_ends_cross
+    slice_index_minus_zero
     slice_index_out_of_bounds
     slice_out_of_bounds
     slice_start_out_of_bounds
     slice_too_many_axes
     split_axis_product
     squeeze_long_axis
+    step_of_zero
+    step_of_zero_on_run_time_axis
+    take_by_array
+    take_by_slice
     transpose_vector
     unsqueeze_out_of_range
+    windows_too_long
     write_through_broadcast
     wrong_number_of_indices
     wrong_number_of_indices_in_brackets

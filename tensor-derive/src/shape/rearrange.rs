@@ -4,10 +4,11 @@
 
 use super::pattern::{Group, Pattern};
 use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::quote;
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Result};
-use syn::{Error, Expr, Ident, LitStr, Token};
+use syn::spanned::Spanned;
+use syn::{Error, Expr, Ident, LitStr, Token, parenthesized, token};
 
 pub(crate) fn generate(krate: &TokenTree, input: ParseStream) -> Result<TokenStream> {
     let tensor = super::tensor_argument(input)?;
@@ -15,12 +16,19 @@ pub(crate) fn generate(krate: &TokenTree, input: ParseStream) -> Result<TokenStr
     let source = text.value();
     let pattern = Pattern::parse(&source).map_err(|message| Error::new(text.span(), message))?;
     let names = pattern.from.concat();
-    let plan = Plan {
+    let mut plan = Plan {
         krate,
-        stated: stated_lengths(input, &names)?,
+        stated: names.iter().map(|_| None).collect(),
+        merged: pattern.to.iter().map(|_| None).collect(),
         names,
         span: text.span(),
     };
+    while input.parse::<Option<Token![,]>>()?.is_some() && !input.is_empty() {
+        match input.peek(token::Paren) {
+            true => plan.state_group(input, &pattern.to)?,
+            false => plan.state_name(input)?,
+        }
+    }
 
     let (x, rank) = (local("tensor"), pattern.from.len());
     let axes: Vec<_> = (0..rank)
@@ -49,37 +57,62 @@ fn local(name: &str) -> Ident {
     Ident::new(name, Span::mixed_site())
 }
 
-/// The stated length of each name, from `, name = length` pairs.
-fn stated_lengths(input: ParseStream, names: &[&str]) -> Result<Vec<Option<Expr>>> {
-    let mut stated: Vec<_> = names.iter().map(|_| None).collect();
-    while input.parse::<Option<Token![,]>>()?.is_some() && !input.is_empty() {
-        let name = Ident::parse_any(input)?.unraw();
-        input.parse::<Token![=]>()?;
-        let Some(index) = names.iter().position(|known| name == known) else {
-            return Err(Error::new(
-                name.span(),
-                format!("the pattern has no axis `{name}`"),
-            ));
-        };
-        if stated[index].replace(input.parse()?).is_some() {
-            return Err(Error::new(
-                name.span(),
-                format!("the length of `{name}` is stated twice"),
-            ));
-        }
-    }
-    Ok(stated)
-}
-
 struct Plan<'a> {
     krate: &'a TokenTree,
     /// The names, in their order on the left.
     names: Vec<&'a str>,
+    /// The stated length of each name.
     stated: Vec<Option<Expr>>,
+    /// The stated length of each axis on the right.
+    merged: Vec<Option<Expr>>,
     span: Span,
 }
 
 impl Plan<'_> {
+    /// Reads `name = length`.
+    fn state_name(&mut self, input: ParseStream) -> Result<()> {
+        let name = Ident::parse_any(input)?.unraw();
+        input.parse::<Token![=]>()?;
+        let message = match self.names.iter().position(|known| name == known) {
+            None => format!("the pattern has no axis `{name}`"),
+            Some(index) => match self.stated[index].replace(input.parse()?) {
+                Some(_) => format!("the length of `{name}` is stated twice"),
+                None => return Ok(()),
+            },
+        };
+        Err(Error::new(name.span(), message))
+    }
+
+    /// Reads `(first second) = length`.
+    fn state_group(&mut self, input: ParseStream, right: &[Group]) -> Result<()> {
+        let inside;
+        let span = parenthesized!(inside in input).span.join();
+        let mut names = Vec::new();
+        while !inside.is_empty() {
+            names.push(Ident::parse_any(&inside)?.unraw().to_string());
+        }
+        input.parse::<Token![=]>()?;
+        let text = names.join(" ");
+        let merges = |group: &Group| group.len() > 1 && *group == names;
+        let message = match right.iter().position(merges) {
+            None => format!("the right side of the pattern merges no group `({text})`"),
+            Some(axis) => match self.merged[axis].replace(input.parse()?) {
+                Some(_) => format!("the length of `({text})` is stated twice"),
+                None => return Ok(()),
+            },
+        };
+        Err(Error::new(span, message))
+    }
+
+    /// A stated length as a value: `(dim)` is one already.
+    fn dimension(&self, length: &Expr) -> TokenStream {
+        let krate = self.krate;
+        match length {
+            Expr::Paren(dim) => dim.expr.to_token_stream(),
+            _ => quote!(#krate::Const::<{ #length }>),
+        }
+    }
+
     fn index(&self, name: &str) -> usize {
         self.names
             .iter()
@@ -107,13 +140,8 @@ impl Plan<'_> {
             group.iter().partition(|name| self.length(name).is_some());
         let bindings = stated.iter().map(|name| {
             let variable = self.variable(name);
-            match self.length(name) {
-                Some(Expr::Paren(dim)) => {
-                    let dim = &dim.expr;
-                    quote!(let #variable = #dim;)
-                }
-                length => quote!(let #variable = #krate::Const::<{ #length }>;),
-            }
+            let dimension = self.length(name).map(|length| self.dimension(length));
+            quote!(let #variable = #dimension;)
         });
         let parts = self.tuple(&stated);
         let literal = stated
@@ -121,7 +149,9 @@ impl Plan<'_> {
             .all(|name| matches!(self.length(name), Some(Expr::Lit(_))));
         let rest = match unknown[..] {
             [] if stated.is_empty() => quote!(#krate::__private::unit(#axis);),
-            [] if literal => quote!(#krate::__check!(#krate::__private::fills(#axis, #parts));),
+            [] if literal => {
+                quote!(#krate::__check!(#krate::__private::fills(#axis, #parts).rule());)
+            }
             [] => quote!(#krate::__private::holds(#krate::__private::fills(#axis, #parts));),
             [name] if stated.is_empty() => {
                 let variable = self.variable(name);
@@ -129,7 +159,7 @@ impl Plan<'_> {
             }
             [name] => {
                 let variable = self.variable(name);
-                quote!(let #variable = #krate::__private::quotient((#axis, #krate::__private::product(#parts)));)
+                quote!(let #variable = #krate::__private::quotient(#axis, #krate::__private::product(#parts));)
             }
             [first, second, ..] => {
                 let message = format!(
@@ -140,6 +170,21 @@ impl Plan<'_> {
             }
         };
         Ok(quote!(#(#bindings)* #rest))
+    }
+
+    /// The dimension of one axis of the right side.
+    fn merged_axis(&self, group: &Group, length: Option<&Expr>) -> TokenStream {
+        let (krate, parts) = (self.krate, self.tuple(group));
+        match length {
+            None if group.is_empty() => quote!(#krate::One),
+            None => quote!(#krate::__private::product(#parts)),
+            Some(Expr::Infer(_)) => quote!(#krate::__private::run_time_product(#parts)),
+            Some(length) => {
+                let whole = self.dimension(length);
+                // The brackets give the call the length's span, so that an error underlines that.
+                quote_spanned!(length.span()=> (#krate::__private::stated_product)(#parts, #whole))
+            }
+        }
     }
 
     /// Splits, then reorders, then merges or adds axes of length 1.
@@ -163,10 +208,8 @@ impl Plan<'_> {
             }
         }
         if merges {
-            let merged = pattern.to.iter().map(|group| match self.tuple(group) {
-                _ if group.is_empty() => quote!(#krate::One),
-                parts => quote!(#krate::__private::product(#parts)),
-            });
+            let merged = pattern.to.iter().zip(&self.merged);
+            let merged = merged.map(|(group, length)| self.merged_axis(group, length.as_ref()));
             return quote!(#krate::__private::merge(#result, (#(#merged,)*)));
         }
         let units = (0isize..)

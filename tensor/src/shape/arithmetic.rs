@@ -36,7 +36,7 @@ macro_rules! table {
 }
 tensor_derive::__length_table!(table);
 
-type Number<D> = <D as ToNumber>::Number;
+pub(super) type Number<D> = <D as ToNumber>::Number;
 
 /// Division with no remainder, which waits until the divisor is known.
 ///
@@ -127,8 +127,8 @@ operation! {
     /// The dimension divided by `D`, with nothing left over.
     DimDiv by ExactDiv;
     "cannot split an axis of `{Self}` by `{D}`",
-    "the length must divide evenly",
-    "if it does, and is above 1024, state the length of every part"
+    "the length must divide evenly, and not be generic",
+    "for a length above 1024, or a generic one, state every part in `rearrange!`: `h = HEADS, d = HEAD`"
 }
 
 /// The dimension `A` plus `B`.
@@ -165,6 +165,15 @@ impl<A: DimAdd<B>, B> AddedTo<A> for B {
     type Sum = A::Output;
 }
 
+/// `DimDiv` turned round, for the same reason as [`AddedTo`].
+pub trait DividesInto<D> {
+    type Quotient: Dim;
+}
+
+impl<A: DimDiv<B>, B> DividesInto<A> for B {
+    type Quotient = A::Output;
+}
+
 /// Axis `A` of the shape can be merged with the next one.
 #[diagnostic::on_unimplemented(
     message = "cannot merge axis {A} of the shape `{Self}` with the next one",
@@ -188,8 +197,9 @@ where
 /// The number of cells in the shape can be inferred.
 #[diagnostic::on_unimplemented(
     message = "cannot infer the number of elements in the shape `{Self}`",
-    label = "only lengths up to 1024, and round ones, are inferred",
-    note = "state the length with `reshape!`"
+    label = "only lengths up to 1024, and round ones, are inferred, and none that is generic",
+    note = "state the length with `reshape!`, or with `reshape` in generic code",
+    note = "in `rearrange!`, state a merged axis as `(h d) = WIDTH` or `(h d) = _`, and every part of a split one"
 )]
 pub trait Flatten: Shape {
     /// That number, which is a run-time one if any length is.

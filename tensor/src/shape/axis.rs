@@ -134,7 +134,8 @@ impl Squeeze for Const<1> {}
 /// The shape and `R` both have an axis `A`, and are equal on all other axes.
 #[diagnostic::on_unimplemented(
     message = "the shapes `{Self}` and `{R}` must be equal on every axis but axis {A}",
-    label = "their other axes differ, or one has no axis {A}"
+    label = "their other axes differ, or one has no axis {A}",
+    note = "`concat`, `pad` and `slice` give a `Dyn` with no name: `into_dyn::<AXIS, Name>()` names it"
 )]
 pub trait SameOtherAxes<const A: isize, R>: Axis<A> {
     /// The dimension of `R` at axis `A`.

@@ -36,7 +36,8 @@ keeps_its_length! {
     message = "the shapes `{Self}` and `{R}` do not match",
     label = "counting from the last axis, lengths and names must be equal",
     note = "only a missing axis or `One` broadcasts: `unsqueeze` inserts a `One`",
-    note = "`try_into_shape` changes a run-time axis's name, or makes it static"
+    note = "`try_into_shape` changes a run-time axis's name, or makes it static",
+    note = "`concat`, `pad` and `slice` give a `Dyn` with no name: `into_dyn::<AXIS, Name>()` names it"
 )]
 pub trait Broadcast<R>: Tuple {
     /// The shape that both stretch to.
@@ -56,7 +57,8 @@ pub type Broadcasted<S, R> = <S as Broadcast<R>>::Output;
     message = "cannot write a value of shape `{R}` into a tensor of shape `{Self}`",
     label = "the value must have the tensor's shape, or broadcast to it",
     note = "only a missing axis or `One` broadcasts: `unsqueeze` inserts a `One`",
-    note = "`try_into_shape` changes a run-time axis's name, or makes it static"
+    note = "`try_into_shape` changes a run-time axis's name, or makes it static",
+    note = "`concat`, `pad` and `slice` give a `Dyn` with no name: `into_dyn::<AXIS, Name>()` names it"
 )]
 pub trait Absorb<R>: Shape {}
 

@@ -4,7 +4,8 @@ use super::{Axis, Broadcast, Broadcasted, Dim, Join, Joined, Shape};
 #[diagnostic::on_unimplemented(
     message = "cannot multiply these matrices: the left has `{Self}` columns, but the right has `{K}` rows",
     label = "the two lengths must be equal",
-    note = "`t()` swaps the rows and columns of either side"
+    note = "`t()` swaps the rows and columns of either side",
+    note = "`concat`, `pad` and `slice` give a `Dyn` with no name: `into_dyn::<AXIS, Name>()` names it"
 )]
 pub trait Inner<K>: Dim {}
 

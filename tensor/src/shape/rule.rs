@@ -61,6 +61,19 @@ impl<D: Dim, I: Shape> Rule for Splits<D, I> {
     };
 }
 
+/// The static lengths `I` multiply to the `D` that is stated for them, if that is static too.
+pub(crate) struct Merges<I, D>(PhantomData<(I, D)>);
+
+impl<I: Shape, D: Dim> Rule for Merges<I, D> {
+    const ERROR: Option<Text> = match (static_count(I::LENGTHS), D::LENGTH) {
+        (product, Some(length)) if is_static(I::LENGTHS) && length != product => {
+            let text = Text::new("the axes ").shape(I::LENGTHS).str(" merge to ");
+            Some(text.number(product).str(", not ").number(length))
+        }
+        _ => None,
+    };
+}
+
 /// The range `START..END` lies within `D`, if that is static.
 pub struct Fits<D, const START: usize, const END: usize>(PhantomData<D>);
 
@@ -94,6 +107,36 @@ impl<D: Dim, const INDEX: usize> Rule for Contains<D, INDEX> {
     };
 }
 
+/// The range from `FROM` to `TO` positions before the end lies within `D`, if that is static.
+pub struct FitsBack<D, const FROM: usize, const TO: usize>(PhantomData<D>);
+
+impl<D: Dim, const FROM: usize, const TO: usize> Rule for FitsBack<D, FROM, TO> {
+    const ERROR: Option<Text> = match D::LENGTH {
+        _ if FROM < TO => {
+            let text = Text::new("the range -").number(FROM).str("..-").number(TO);
+            Some(text.str(" ends before it starts"))
+        }
+        Some(length) if FROM > length => {
+            let text = Text::new("the position -").number(FROM);
+            Some(
+                text.str(" is out of bounds for an axis of length ")
+                    .number(length),
+            )
+        }
+        _ => None,
+    };
+}
+
+/// The position `BACK` before the end lies within `D`.
+pub struct ContainsBack<D, const BACK: usize>(PhantomData<D>);
+
+impl<D: Dim, const BACK: usize> Rule for ContainsBack<D, BACK> {
+    const ERROR: Option<Text> = match BACK {
+        0 => Some(Text::new("the index -0 is past the end: the last is -1")),
+        _ => FitsBack::<D, BACK, 0>::ERROR,
+    };
+}
+
 /// `Part` is no longer than `D`, if both are static.
 pub(crate) struct NoLonger<Part, D>(PhantomData<(Part, D)>);
 
@@ -113,6 +156,16 @@ pub(crate) struct ChunkLength<const N: usize>;
 impl<const N: usize> Rule for ChunkLength<N> {
     const ERROR: Option<Text> = match N {
         0 => Some(Text::new("cannot cut an axis into chunks of length 0")),
+        _ => None,
+    };
+}
+
+/// `STEP` is not zero.
+pub(crate) struct StepLength<const STEP: usize>;
+
+impl<const STEP: usize> Rule for StepLength<STEP> {
+    const ERROR: Option<Text> = match STEP {
+        0 => Some(Text::new("cannot step along an axis by 0")),
         _ => None,
     };
 }

@@ -66,7 +66,8 @@ pub trait Dims: Sized {
 #[diagnostic::on_unimplemented(
     message = "cannot reshape `{Self}` to `{R}`: their run-time axes differ",
     label = "each run-time axis must stay, with its name and in its order",
-    note = "`reshape_to(shape![..])` makes any shape, and checks it at run time"
+    note = "`reshape_to(shape![..])` makes any shape, and checks it at run time",
+    note = "`concat`, `pad` and `slice` give a `Dyn` with no name: `into_dyn::<AXIS, Name>()` names it"
 )]
 pub trait Reshape<R>: Shape {}
 

@@ -1,9 +1,11 @@
 //! Parts of a tensor. A cut along the first axis stays dense.
 
-use super::{AxisIter, Tensor, operand::Sealed};
+use super::{AxisIter, Tensor, View, operand::Sealed};
 use crate::element::Element;
-use crate::shape::rule::{ChunkLength, Contains, Fits, NoLonger, Rule};
-use crate::shape::{Axis, Const, Dim, DimSub, Dyn, Layout, Shape, Strided};
+use crate::shape::rule::{
+    ChunkLength, Contains, ContainsBack, Fits, FitsBack, NoLonger, Rule, StepLength,
+};
+use crate::shape::{Axis, Const, Dim, DimSub, Dyn, Layout, Shape, StepBy, Strided, Trim, Windows};
 use crate::storage::Storage;
 use std::marker::PhantomData;
 use std::ops::{Bound, Range, RangeBounds};
@@ -11,8 +13,10 @@ use std::ops::{Bound, Range, RangeBounds};
 /// Cuts by constant ranges, one for each leading axis, and checks them at `cargo check`.
 ///
 /// An entry is `..`, `a..b`, `a..=b`, `..b`, `a..`, or a single index, which removes its axis.
-/// The lengths of the result are static. For positions known only at run time, use
-/// [`Tensor::slice`], [`Narrow::narrow`] or [`Tensor::index_axis`].
+/// A position with a minus sign counts back from the end, so `-1` is the last and `-0` the end.
+///
+/// The lengths of the result are static, unless they depend on a run-time one. For positions known
+/// only at run time, use [`Tensor::slice`], [`Narrow::narrow`] or [`Tensor::index_axis`].
 ///
 /// # Panics
 ///
@@ -24,6 +28,7 @@ use std::ops::{Bound, Range, RangeBounds};
 /// let x = tensor![[1, 2, 3], [4, 5, 6]];
 /// assert_eq!(slice!(x.view(), [.., 1..]), tensor![[2, 3], [5, 6]]);
 /// assert_eq!(slice!(x.view(), [1, ..2]), tensor![4, 5]);
+/// assert_eq!(slice!(x.view(), [-1, 1..-1]), tensor![5]);
 /// ```
 #[macro_export]
 macro_rules! slice {
@@ -78,6 +83,24 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         S: Axis<A>,
     {
         self.remap().step_by(S::POSITION, step).finish()
+    }
+
+    /// [`step_by`](Self::step_by) a constant, so that a static length stays static.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![1, 2, 3, 4, 5].step_by_const::<0, 2>(), tensor![1, 3, 5]);
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn step_by_const<const A: isize, const STEP: usize>(
+        self,
+    ) -> Tensor<T, S::Stepped, B, Strided>
+    where
+        S: StepBy<A, STEP>,
+    {
+        let () = StepLength::<STEP>::HOLDS;
+        self.remap().step_by(S::POSITION, STEP).finish()
     }
 
     /// Keeps one position of axis `A`, and removes the axis.
@@ -219,6 +242,58 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         (self.index_axis::<A>(INDEX), PhantomData)
     }
 
+    /// `slice!`'s `START..-BACK`.
+    #[doc(hidden)]
+    #[inline]
+    #[track_caller]
+    pub fn __trim<const A: isize, const START: usize, const BACK: usize, D: Dim>(
+        self,
+    ) -> Tensor<T, S::With<D>, B, S::Cut<L>>
+    where
+        S: Axis<A, Dim: Trim<START, BACK, Rest = D>>,
+    {
+        let end = from_end(BACK, self.sizes().as_ref(), S::POSITION);
+        self.remap().narrow(S::POSITION, START..end).finish()
+    }
+
+    /// `slice!`'s `-FROM..-TO`, whose length is `N`.
+    #[doc(hidden)]
+    #[inline]
+    #[track_caller]
+    pub fn __range_back<const A: isize, const FROM: usize, const TO: usize, const N: usize>(
+        self,
+    ) -> (
+        Tensor<T, S::With<Const<N>>, B, S::Cut<L>>,
+        PhantomData<FitsBack<S::Dim, FROM, TO>>,
+    )
+    where
+        S: Axis<A>,
+    {
+        let start = from_end(FROM, self.sizes().as_ref(), S::POSITION);
+        let range = start..start.saturating_add(N);
+        (
+            self.remap().narrow(S::POSITION, range).finish(),
+            PhantomData,
+        )
+    }
+
+    /// `slice!`'s `-BACK`.
+    #[doc(hidden)]
+    #[inline]
+    #[track_caller]
+    pub fn __index_back<const A: isize, const BACK: usize>(
+        self,
+    ) -> (
+        Tensor<T, S::Without, B, S::Cut<L>>,
+        PhantomData<ContainsBack<S::Dim, BACK>>,
+    )
+    where
+        S: Axis<A>,
+    {
+        let index = from_end(BACK, self.sizes().as_ref(), S::POSITION);
+        (self.index_axis::<A>(index), PhantomData)
+    }
+
     /// `slice!`'s `..`, which only needs the axis to exist.
     #[doc(hidden)]
     #[inline]
@@ -228,6 +303,41 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     {
         self
     }
+}
+
+impl<'a, T: Element, S: Shape, L: Layout> View<'a, T, S, L> {
+    /// [`windows`](Self::windows) whose number is static if the axis is. It never copies.
+    ///
+    /// A static axis must be at least `N` long.
+    ///
+    /// # Panics
+    ///
+    /// If the result would have more than `isize::MAX` cells.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let x = tensor![1, 2, 4, 8];
+    /// assert_eq!(x.view().windows_const::<0, 2>(), tensor![[1, 2], [2, 4], [4, 8]]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn windows_const<const A: isize, const N: usize>(self) -> View<'a, T, S::Windowed, Strided>
+    where
+        S: Windows<A, N>,
+    {
+        self.windows::<A, N>().remap().finish()
+    }
+}
+
+/// The position that lies `back` before the end of an axis.
+#[inline]
+#[track_caller]
+fn from_end(back: usize, sizes: &[usize], axis: usize) -> usize {
+    let Some(position) = sizes[axis].checked_sub(back) else {
+        panic!("the position -{back} is out of bounds for axis {axis} of the shape {sizes:?}")
+    };
+    position
 }
 
 /// A bound that saturates is past any axis, so the range is then refused.

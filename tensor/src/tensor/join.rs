@@ -14,6 +14,9 @@ use crate::storage::Storage;
 pub trait Concat<T: Element, S: Shape, R: Operand<T>>: Sealed {
     /// A copy with `other` appended along axis `A`, whose length is inferred.
     ///
+    /// A run-time length loses its name, since it is another length now.
+    /// [`into_dyn`](Tensor::into_dyn) gives it one.
+    ///
     /// # Panics
     ///
     /// If the run-time lengths of the other axes differ.
@@ -22,6 +25,11 @@ pub trait Concat<T: Element, S: Shape, R: Operand<T>>: Sealed {
     /// # use tensor::prelude::*;
     /// let x = tensor![[1, 2]].concat::<0>(tensor![[3, 4], [5, 6]]);
     /// assert_eq!(x, tensor![[1, 2], [3, 4], [5, 6]]);
+    ///
+    /// struct Seq;
+    /// let mut cache = tensor![1, 2].into_dyn::<0, Seq>();
+    /// cache = cache.concat::<0>(tensor![3]).into_dyn::<0, Seq>();
+    /// assert_eq!(cache.as_slice(), [1, 2, 3]);
     /// ```
     #[must_use]
     fn concat<const A: isize>(&self, other: R) -> Tensor<T, S::Concatenated>

@@ -8,6 +8,37 @@ use crate::scalar::{Integer, cast};
 use crate::shape::{self, Arrangement, Dense, Layout, SameOtherAxes, Shape, Splice, Spliced};
 use crate::storage::Storage;
 
+/// [`Integer`], with advice for the caller of `take`. rustc takes whatever is not a tensor for a
+/// scalar, so a slice of indices arrives here as the type of one index.
+#[diagnostic::on_unimplemented(
+    message = "the indices must be a tensor, not `{Self}`",
+    label = "this needs a tensor of fixed-width integers, such as `i64`",
+    note = "write constants as `tensor![0, 2]`, and a slice as `Tensor::from_iter(indices.iter().map(|&i| i as i64))`"
+)]
+pub trait IndexCell: Integer {}
+
+#[diagnostic::do_not_recommend]
+impl<I: Integer> IndexCell for I {}
+
+/// No type implements it.
+pub trait Never: IndexCell {}
+
+// These never apply. Where a second impl fails beside the one above, rustc reports `IndexCell`
+// itself, and not the `Integer` behind it.
+macro_rules! lists {
+    ($([$($generics:tt)*] $list:ty;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> IndexCell for $list where Self: Never {}
+    )*};
+}
+lists! {
+    [I] &[I];
+    [I] Vec<I>;
+    [I] &Vec<I>;
+    [I, const N: usize] [I; N];
+    [I, const N: usize] &[I; N];
+}
+
 /// Gives tensors [`take`](Self::take) and [`take_along_axis`](Self::take_along_axis). It is
 /// sealed, and in the prelude.
 ///
@@ -28,7 +59,7 @@ pub trait Take<T: Element, S: Shape, I: Element, R: Operand<I>>: Sealed {
     #[must_use]
     fn take<const A: isize>(&self, indices: R) -> Tensor<T, Spliced<S, A, R::Shape>>
     where
-        I: Integer,
+        I: Integer + IndexCell,
         S: Splice<A, R::Shape>;
 
     /// For each cell of `indices`, copies the cell that has that position along axis `A`, and the
@@ -46,7 +77,7 @@ pub trait Take<T: Element, S: Shape, I: Element, R: Operand<I>>: Sealed {
     #[must_use]
     fn take_along_axis<const A: isize>(&self, indices: R) -> Tensor<T, R::Shape>
     where
-        I: Integer,
+        I: Integer + IndexCell,
         S: SameOtherAxes<A, R::Shape>;
 }
 
@@ -56,7 +87,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout, I: Element, R: Operand<I>> Tak
     #[track_caller]
     fn take<const A: isize>(&self, indices: R) -> Tensor<T, Spliced<S, A, R::Shape>>
     where
-        I: Integer,
+        I: Integer + IndexCell,
         S: Splice<A, R::Shape>,
     {
         let (indices, axis) = (indices.as_view(), S::POSITION);
@@ -89,7 +120,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout, I: Element, R: Operand<I>> Tak
     #[track_caller]
     fn take_along_axis<const A: isize>(&self, indices: R) -> Tensor<T, R::Shape>
     where
-        I: Integer,
+        I: Integer + IndexCell,
         S: SameOtherAxes<A, R::Shape>,
     {
         let (indices, axis) = (indices.as_view(), S::POSITION);

@@ -2,10 +2,12 @@
 
 use super::Tensor;
 use crate::element::Element;
-use crate::shape::rule::{Rule, Splits};
-use crate::shape::{self, Dim, DimDiv, Flatten, IsDense, Layout, Shape, Squeeze, Strided, ranks};
+use crate::shape::rule::{Merges, Rule, Splits};
+use crate::shape::{self, Const, Dim, DividesInto, Dyn, Flatten, IsDense, Layout, One, Shape};
+use crate::shape::{Squeeze, Strided, ranks};
 use crate::storage::Storage;
 use std::marker::PhantomData;
+use std::ops::Deref;
 
 /// Splits, reorders and merges axes by an [einops](https://einops.rocks) pattern.
 ///
@@ -13,6 +15,10 @@ use std::marker::PhantomData;
 /// is an axis of length 1. After the pattern, state the length of all but one name in each group
 /// on the left: a constant, or `(dim)` for a value that is a dimension. The other lengths are
 /// inferred, and mistakes are caught at `cargo check`.
+///
+/// A generic length cannot be inferred. State every part of an axis that is split, and the length
+/// of a group on the right, as `(h d) = WIDTH`, or as `(h d) = _` for a run-time one. Stated
+/// lengths are then checked at `cargo build`.
 ///
 /// | The pattern | The result |
 /// |---|---|
@@ -23,7 +29,7 @@ use std::marker::PhantomData;
 ///
 /// # Panics
 ///
-/// If a run-time length does not divide into the stated parts.
+/// If a run-time length does not divide into the stated parts, or a group has not the stated length.
 ///
 /// ```
 /// use tensor::prelude::*;
@@ -35,6 +41,13 @@ use std::marker::PhantomData;
 ///
 /// let x = rearrange!(tensor![1, 2, 3, 4, 5, 6], "(a b) -> b a", b = 2);
 /// assert_eq!(x, tensor![[1, 3, 5], [2, 4, 6]]);
+///
+/// fn join_heads<const H: usize, const D: usize, const WIDTH: usize, S: Dim>(
+///     heads: Tensor<i32, Shape![H, (S), D]>,
+/// ) -> Tensor<i32, Shape![(S), WIDTH]> {
+///     rearrange!(heads, "h s d -> s (h d)", (h d) = WIDTH)
+/// }
+/// assert_eq!(join_heads(tensor![[[1, 2]], [[3, 4]]]), tensor![[1, 2, 3, 4]]);
 /// ```
 #[macro_export]
 macro_rules! rearrange {
@@ -84,28 +97,98 @@ pub fn unit(_: impl Squeeze) {}
 /// The dimension of the axes merged.
 #[inline(always)]
 pub fn product<S: Flatten<Count = D>, D: Dim>(parts: S) -> D {
+    shape::from_sizes::<(D,)>(&[run_time_product(parts).size()]).0
+}
+
+/// The axes merged into a run-time one.
+#[inline(always)]
+pub fn run_time_product(parts: impl Shape) -> Dyn {
     // `merge` refuses a count that has saturated.
-    let count = shape::checked_count(parts.sizes().as_ref()).unwrap_or(usize::MAX);
-    shape::from_sizes::<(D,)>(&[count]).0
+    Dyn::new(shape::checked_count(parts.sizes().as_ref()).unwrap_or(usize::MAX))
+}
+
+/// The axes merged into the dimension that is stated for them.
+#[inline]
+#[track_caller]
+pub fn stated_product<S: Shape, D: Dim>(parts: S, whole: D) -> D {
+    let () = Merges::<S, D>::HOLDS;
+    let (sizes, stated) = (parts.sizes(), whole.size());
+    assert!(
+        run_time_product(parts).size() == stated,
+        "cannot merge the axes {sizes:?} into one of length {stated}"
+    );
+    whole
 }
 
 /// What is left of an axis when `parts` are split off. `split` refuses a remainder.
-// One argument, so that rustc learns both types at once and guesses neither.
 #[inline(always)]
-pub fn quotient<D: DimDiv<P, Output = Q> + Dim, P: Dim, Q: Dim>((whole, parts): (D, P)) -> Q {
+pub fn quotient<D: Dim, P: DividesInto<D, Quotient = Q> + Dim, Q: Dim>(whole: D, parts: P) -> Q {
     shape::from_sizes::<(Q,)>(&[whole.size().checked_div(parts.size()).unwrap_or(0)]).0
 }
 
-/// The rule that stated lengths fill an axis.
-#[inline(always)]
-pub fn fills<D: Dim, I: Shape>(_: D, _: I) -> ((), PhantomData<Splits<D, I>>) {
-    ((), PhantomData)
+/// Stated lengths `I`, which must fill an axis of `D`.
+///
+/// `rule` gives `__check!` the rule to evaluate. It cannot evaluate one about a type parameter, so
+/// for that the call falls through to [`GenericFills::rule`], which waits for `cargo build`.
+pub struct Fills<D, I>(GenericFills<D, I>);
+
+/// [`Fills`] for any dimension.
+pub struct GenericFills<D, I>(PhantomData<(D, I)>);
+
+/// A dimension that is not a type parameter.
+pub trait Concrete {
+    /// The dimension without its name, which may be one.
+    type Unnamed: Dim;
 }
 
-/// Checks a rule at `cargo build`, for lengths that may be generic.
+impl<const N: usize> Concrete for Const<N> {
+    type Unnamed = Self;
+}
+
+impl Concrete for One {
+    type Unnamed = Self;
+}
+
+impl<Name> Concrete for Dyn<Name> {
+    type Unnamed = Dyn;
+}
+
+/// The claim that stated lengths fill an axis.
 #[inline(always)]
-pub fn holds<R: Rule>(_: ((), PhantomData<R>)) {
-    let () = R::HOLDS;
+pub fn fills<D: Dim, I: Shape>(_: D, _: I) -> Fills<D, I> {
+    Fills(GenericFills(PhantomData))
+}
+
+impl<D: Concrete, I> Fills<D, I> {
+    /// The rule, for `cargo check`.
+    #[inline(always)]
+    pub fn rule(&self) -> ((), PhantomData<Splits<D::Unnamed, I>>) {
+        ((), PhantomData)
+    }
+}
+
+impl<D, I> Deref for Fills<D, I> {
+    type Target = GenericFills<D, I>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<D: Dim, I: Shape> GenericFills<D, I> {
+    /// Checks the lengths at `cargo build`, and gives a rule that always holds.
+    #[inline(always)]
+    pub fn rule(&self) -> ((), PhantomData<Splits<Dyn, ()>>) {
+        let () = Splits::<D, I>::HOLDS;
+        ((), PhantomData)
+    }
+}
+
+/// Checks at `cargo build`, for parts that may be generic.
+#[inline(always)]
+pub fn holds<D: Dim, I: Shape>(_: Fills<D, I>) {
+    let () = Splits::<D, I>::HOLDS;
 }
 
 /// Splits axis `k` into `groups[k]` axes of the shape `to`.

@@ -2,7 +2,7 @@
 
 use super::{Tensor, join::concat};
 use crate::element::Element;
-use crate::shape::{self, Axis, Dense, Dyn, Layout, Shape};
+use crate::shape::{self, Axis, Dense, Dyn, Layout, Pad, Shape};
 use crate::storage::Storage;
 
 impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
@@ -55,5 +55,28 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         let middle = padded.view_mut().remap().narrow(S::POSITION, before..end);
         middle.finish::<S, S::Cut<Dense>>().assign(self);
         padded
+    }
+
+    /// [`pad`](Self::pad) by constants, so that a static length stays static.
+    ///
+    /// # Panics
+    ///
+    /// If the result would have more than `isize::MAX` cells or bytes.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let padded: Tensor<i32, Shape![5]> = tensor![1, 2].pad_const::<0, 1, 2>(0);
+    /// assert_eq!(padded, tensor![0, 1, 2, 0, 0]);
+    /// ```
+    #[must_use]
+    #[track_caller]
+    pub fn pad_const<const A: isize, const BEFORE: usize, const AFTER: usize>(
+        &self,
+        value: T,
+    ) -> Tensor<T, S::Padded>
+    where
+        S: Pad<A, BEFORE, AFTER>,
+    {
+        self.pad::<A>(BEFORE, AFTER, value).remap().finish()
     }
 }

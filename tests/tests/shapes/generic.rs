@@ -1,6 +1,8 @@
 //! Code that is generic over its sizes and its batch needs no where-clause, or a short one.
 
 use tensor::prelude::*;
+use tensor::shape::{DimDiv, DimQuot};
+use tests::assert_panics;
 
 struct Batch;
 struct Seq;
@@ -147,4 +149,49 @@ fn computed_lengths_and_any_rank() {
     assert_eq!(append(x.view(), x.view()), tensor![[1, 2], [1, 2]]);
     let x = tensor![[1.0, 3.0], [5.0, 11.0]];
     assert_eq!(centre::<0, _, _>(x.t()), tensor![[-1.0, -3.0], [1.0, 3.0]]);
+}
+
+#[test]
+fn rearrange_merges_generic_axes_into_a_stated_length() {
+    fn join<const H: usize, const D: usize, const WIDTH: usize, B: Dim, S: Dim>(
+        x: View<u32, Shape![(B), H, (S), D], impl Layout>,
+    ) -> Tensor<u32, Shape![_, WIDTH]> {
+        rearrange!(x, "b h s d -> (b s) (h d)", (h d) = WIDTH, (b s) = _)
+    }
+    let x = Tensor::<u32, _>::arange_shaped(shape![dyn Batch = 2, 3, 4, 5]);
+    let x = x.view().flip::<2>();
+    let expected = Tensor::from_fn_shaped(shape![_ = 8, 15], |[row, column]| {
+        x[[row / 4, column / 5, row % 4, column % 5]]
+    });
+    assert_eq!(join(x), expected);
+}
+
+#[test]
+fn rearrange_checks_each_stated_group() {
+    let x = Tensor::<u8, _>::zeros_shaped(shape![_ = 2, 2, _ = 3, 2]);
+    let (four, six) = (Dyn::<Seq>::new(4), Dyn::<Seq>::new(6));
+    let merged: View<u8, Shape![dyn Seq, 6]> =
+        rearrange!(x.view(), "a b c d -> (a b) (c d)", (a b) = (four), (c d) = 6);
+    assert_eq!(merged.sizes(), [4, 6]);
+    // The number of cells is right, and the groups are not.
+    assert_panics(
+        "cannot merge the axes [2, 2] into one of length 6",
+        || rearrange!(x.view(), "a b c d -> (a b) (c d)", (a b) = (six), (c d) = 4),
+    );
+}
+
+#[test]
+fn rearrange_splits_a_generic_axis_by_numbers_or_by_a_bound() {
+    fn by_numbers<D: Dim>(x: Tensor<i32, (D,)>) -> Tensor<i32, Shape![2, 3]> {
+        rearrange!(x, "(a b) -> a b", a = 2, b = 3)
+    }
+    fn by_bound<D: Dim + DimDiv<Const<3>>>(
+        x: Tensor<i32, (D,)>,
+    ) -> Tensor<i32, Shape![(DimQuot<D, Const<3>>), 3]> {
+        rearrange!(x, "(a b) -> a b", b = 3)
+    }
+    let (x, expected) = (tensor![1, 2, 3, 4, 5, 6], tensor![[1, 2, 3], [4, 5, 6]]);
+    assert_eq!(by_numbers(x.clone()), expected);
+    assert_eq!(by_bound(x.clone()), expected);
+    assert_eq!(by_numbers(x.into_dyn::<0, Seq>()), expected);
 }

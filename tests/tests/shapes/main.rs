@@ -9,3 +9,4 @@ mod macros;
 mod making;
 mod neighbours;
 mod pieces;
+mod static_lengths;
