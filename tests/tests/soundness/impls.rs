@@ -78,7 +78,7 @@ fn wrong_data_exports_nothing() {
             self.0.to_node()
         }
     }
-    assert_refused(|| {
+    assert_refused("does not have the type that describes it", || {
         dlpack::to_columns(&Hollow(Tensor::zeros())).unwrap()[0]
             .1
             .to_dense()

@@ -1,5 +1,6 @@
 //! Attempts to reach undefined behaviour from safe code. Those that must not compile are in
-//! `src/refused.rs`. Many can fail only under `.ci/sanitize`.
+//! `src/refused.rs`. Many can fail only under a memory checker: `.ci/run` uses valgrind, and
+//! `.ci/sanitize` AddressSanitizer.
 
 mod exchange;
 mod hidden;
@@ -11,8 +12,16 @@ mod unwinding;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-/// Asserts that `work` panics, on any line.
+/// Asserts that `work` panics with `message` in its text, on any line and any thread.
 #[track_caller]
-fn assert_refused<R>(work: impl FnOnce() -> R) {
-    assert!(catch_unwind(AssertUnwindSafe(work)).is_err());
+fn assert_refused<R>(message: &str, work: impl FnOnce() -> R) {
+    let Err(payload) = catch_unwind(AssertUnwindSafe(work)) else {
+        panic!("expected a panic with {message:?}")
+    };
+    let text = payload.downcast_ref::<String>().map(String::as_str);
+    let text = text.or(payload.downcast_ref::<&str>().copied());
+    assert!(
+        text.is_some_and(|text| text.contains(message)),
+        "expected {message:?}, found {text:?}"
+    );
 }

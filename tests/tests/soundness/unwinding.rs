@@ -8,9 +8,11 @@ type Large = Shape![1024, 513];
 
 #[test]
 fn a_panicking_closure_leaves_whole_cells() {
-    assert_refused(|| Tensor::<(u8, bool), Shape![3]>::from_fn(|[i]| [(1, true); 2][i]));
+    assert_refused("the index is 2", || {
+        Tensor::<(u8, bool), Shape![3]>::from_fn(|[i]| [(1, true); 2][i])
+    });
     let mut x = tensor![(1u8, 1u8), (2, 2)];
-    assert_refused(|| {
+    assert_refused("left: 2", || {
         x.for_each_mut(|cell| {
             cell.0 = 9;
             assert_eq!(cell.1, 1);
@@ -27,8 +29,11 @@ fn a_panic_on_any_thread_ends_the_work_before_the_result_is_freed() {
             assert_ne!(value, fatal);
             value
         };
-        assert_refused(|| zip((&x,)).map(checked));
-        assert_refused(|| zip((x.t(),)).map(|value| (true, checked(value))));
+        let message = format!("left: {fatal}\n");
+        assert_refused(&message, || zip((&x,)).map(checked));
+        assert_refused(&message, || {
+            zip((x.t(),)).map(|value| (true, checked(value)))
+        });
     }
 }
 
@@ -36,7 +41,7 @@ fn a_panic_on_any_thread_ends_the_work_before_the_result_is_freed() {
 fn a_panic_in_an_update_leaves_each_cell_old_or_new() {
     let numbers = Tensor::<u32, Large>::arange();
     let mut target = Tensor::<u32, Large>::ones();
-    assert_refused(|| {
+    assert_refused("left: 300000", || {
         zip((numbers.t(),)).update(&mut target.view_mut().transpose(), |old, number| {
             assert_ne!(number, 300_000);
             old + 1
@@ -51,11 +56,13 @@ fn a_kernel_may_panic_in_the_tail_of_a_row() {
 
     impl Kernel<u32, 1> for RefusesPadding {
         fn apply(&self, [x]: [Lanes<u32>; 1]) -> Lanes<u32> {
-            assert_eq!(x, Lanes::splat(7));
+            assert_eq!(x, Lanes::splat(7), "a padded lane");
             x
         }
     }
-    assert_refused(|| zip((Tensor::<u32, Shape![65]>::full(7),)).run(&RefusesPadding));
+    assert_refused("a padded lane", || {
+        zip((Tensor::<u32, Shape![65]>::full(7),)).run(&RefusesPadding)
+    });
 }
 
 #[test]
@@ -80,9 +87,11 @@ fn an_element_may_panic_as_it_is_read_or_written() {
         }
     }
     let mut x = tensor![Brittle(1), Brittle(2), Brittle(3)];
-    assert_refused(|| x.to_vec());
-    assert_refused(|| x.take_along_axis::<0>(tensor![0, 2]));
-    assert_refused(|| Tensor::<_, Shape![2]>::from_vec(vec![Brittle(1), Brittle(4)]));
-    assert_refused(|| x.for_each_mut(|cell| cell.0 *= 2));
+    assert_refused("left: 3", || x.to_vec());
+    assert_refused("left: 3", || x.take_along_axis::<0>(tensor![0, 2]));
+    assert_refused("left: 4", || {
+        Tensor::<_, Shape![2]>::from_vec(vec![Brittle(1), Brittle(4)])
+    });
+    assert_refused("left: 4", || x.for_each_mut(|cell| cell.0 *= 2));
     assert_eq!((x.get([0]).0, x.get([1]).0), (2, 2));
 }
