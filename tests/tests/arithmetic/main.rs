@@ -8,8 +8,6 @@ mod level;
 mod matmul;
 mod operators;
 mod reductions;
-#[cfg(feature = "rayon")]
-mod threaded_sums;
 
 use tensor::prelude::*;
 

@@ -11,7 +11,7 @@ use tensor::futhark::ServerErrorKind::{Failed, Mismatch};
 use tensor::futhark::{Dialect, Remote, Server};
 use tensor::prelude::*;
 
-const DIALECTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../shared/futhark/dialects");
+const RECORDED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/server/recorded");
 const SUM: &str = "shape=circle f32|none|rect f32 u32";
 
 /// `demo.fut`, compiled under the name that its recorded backtrace has.
@@ -20,9 +20,9 @@ static DEMO: LazyLock<PathBuf> = LazyLock::new(|| {
     let output = Command::new("futhark")
         .args(["c", "--server", "demo.fut", "-o"])
         .arg(&program)
-        .current_dir(DIALECTS)
+        .current_dir(RECORDED)
         .output()
-        .expect("`futhark` is on the PATH, and the recorded exchanges are there");
+        .expect("`futhark` is on the PATH");
     assert!(output.status.success(), "{output:?}");
     program
 });
@@ -83,7 +83,7 @@ fn the_stand_in_answers_as_the_recorded_server_did() {
         "variant",
         "zip",
     ];
-    let (recorded, folder) = (Path::new(DIALECTS), tempfile::tempdir().unwrap());
+    let (recorded, folder) = (Path::new(RECORDED), tempfile::tempdir().unwrap());
     let file = |name: &str| folder.path().join(name);
     for name in ["n", "i", "xs", "point", "points", "shape", "shapes"] {
         let name = format!("{name}.bin");

@@ -1,8 +1,9 @@
 //! Reductions and products give the same bits on any number of threads. On one they take the very
 //! path that they take without the `rayon` feature.
 
-use crate::Matrix;
 use tensor::prelude::*;
+
+type Matrix<T> = Tensor<T, Shape![_, _]>;
 
 /// Fractions, whose sums depend on their order.
 fn fractions(rows: usize, columns: usize) -> Matrix<f32> {
