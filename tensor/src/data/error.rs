@@ -2,8 +2,9 @@ use crate::storage::OutOfMemory;
 use std::error::Error;
 use std::fmt::{self, Display};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::slice;
+use std::sync::Arc;
 
 /// Why a value could not be read or written.
 ///
@@ -38,7 +39,8 @@ pub enum DataErrorKind {
 
 struct Details {
     kind: DataErrorKind,
-    file: Option<PathBuf>,
+    /// Shared, so that naming the file takes no memory for each fault.
+    file: Option<Arc<Path>>,
     path: String,
     offset: Option<u64>,
     position: Option<Position>,
@@ -221,7 +223,8 @@ impl DataError {
     }
 
     pub(crate) fn in_file(self, file: &Path) -> Self {
-        self.change(|details| details.file = Some(file.into()))
+        let file = Arc::<Path>::from(file);
+        self.change(|details| details.file = Some(file.clone()))
     }
 }
 

@@ -36,6 +36,13 @@ pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<(), OutOfMem
     keep_headroom(bytes)
 }
 
+/// Appends `item`, which may hold small allocations of its own.
+pub(crate) fn push<T>(items: &mut Vec<T>, item: T) -> Result<(), OutOfMemory> {
+    reserve(items, 1)?;
+    items.push(item);
+    keep_headroom(0)
+}
+
 /// Collects `items`, each of which may hold small allocations of its own, up to the first error.
 pub(crate) fn collect<T, E: From<OutOfMemory>>(
     items: impl Iterator<Item = Result<T, E>>,
@@ -43,9 +50,7 @@ pub(crate) fn collect<T, E: From<OutOfMemory>>(
     let mut all = Vec::new();
     reserve(&mut all, items.size_hint().0)?;
     for item in items {
-        reserve(&mut all, 1)?;
-        all.push(item?);
-        keep_headroom(0)?;
+        push(&mut all, item?)?;
     }
     Ok(all)
 }

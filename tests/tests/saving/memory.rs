@@ -108,6 +108,48 @@ fn many_small_arrays_in_a_child() {
     in_a_child(|| sweep_formats(vec![vec![1u64; 25]; 3000]));
 }
 
+/// The memory to compare a type with arrays depends on the type, and not just on their number.
+#[test]
+fn items_with_more_parts_than_arrays_in_a_child() {
+    #[derive(Data, Debug, PartialEq)]
+    struct Newer {
+        #[tensor(rename = "0")]
+        cells: Vec<u8>,
+        #[tensor(default)]
+        added: Option<u8>,
+        lists: [Vec<Vec<u8>>; 12],
+    }
+
+    fn read<T: FromData>(saved: &impl Data) -> Result<T, DataError> {
+        let attempt = || {
+            let budget = LEFT.replace(usize::MAX);
+            let columns = dlpack::to_columns(saved).unwrap();
+            LEFT.set(budget);
+            match dlpack::from_columns::<T>(columns) {
+                Err(error) if error.io_error().is_some() => Err(error),
+                other => Ok(other),
+            }
+        };
+        sweep(attempt)
+    }
+
+    in_a_child(|| {
+        const ITEMS: usize = 1000;
+        let saved = vec![(vec![7u8],); ITEMS];
+        let newer = read::<Vec<Newer>>(&saved).unwrap();
+        assert_eq!(
+            (newer.len(), &newer[ITEMS - 1].cells[..]),
+            (ITEMS, &[7][..])
+        );
+
+        let error = read::<Vec<[Vec<u8>; 9]>>(&saved).unwrap_err();
+        assert_eq!(error.faults().len(), 8 * ITEMS);
+
+        let sums = vec![Some(vec![7u8]); ITEMS];
+        assert_eq!(read::<Vec<Option<Vec<u8>>>>(&sums).unwrap(), sums);
+    });
+}
+
 #[cfg(feature = "npy")]
 #[test]
 fn fortran_order_and_huge_items_in_a_child() {

@@ -4,12 +4,13 @@ use super::matcher::{Findings, Matcher};
 use super::plan::{ColumnPlan, Plan, Source, all};
 use super::reader::Reader;
 use super::{Catalog, Rules, elements};
-use crate::data::{DataError, Lengths, join, not_of_its_type, within};
+use crate::data::{BYTES_TO_DESCRIBE_AN_ARRAY, DataError, Lengths, join, not_of_its_type, within};
 use crate::element::{Absence, Axis, Field, Kind, Type, Variant};
 use crate::scalar::ScalarType;
+use crate::storage::memory;
 use std::{mem, ptr};
 
-/// A method gives `None` only after it has recorded a fault.
+/// A method gives `None` only after it has recorded a fault, or that memory ran out.
 pub(super) struct Checker<'t, 'e, 'r, 'a> {
     pub(super) matcher: Matcher<'e>,
     pub(super) reader: Reader<'r, 'a>,
@@ -56,6 +57,8 @@ impl<'t, 'e, 'r, 'a> Checker<'t, 'e, 'r, 'a> {
         if self.matcher.findings.is_trial && !self.matcher.findings.faults.is_empty() {
             return None;
         }
+        // One array may stand for many parts, such as absent fields, so their count bounds nothing.
+        self.matcher.afford(|| memory::keep_headroom(name.len()))?;
         match &ty.0 {
             Kind::AnyArray => self.any_array(name),
             Kind::AnyValue => self.any_value(name),
@@ -90,6 +93,9 @@ impl<'t, 'e, 'r, 'a> Checker<'t, 'e, 'r, 'a> {
     /// A `Value`: the one array of this name, or else a flat record of all at and below it. It
     /// shows the arrays that are stored, and no name that is tied to one.
     fn any_value(&mut self, name: &str) -> Option<Plan> {
+        let count = self.matcher.index.below(name).count();
+        (self.matcher)
+            .afford(|| memory::check_room_for_parts(count, BYTES_TO_DESCRIBE_AN_ARRAY))?;
         let (any, matcher) = (Type(Kind::AnyArray), &self.matcher);
         let is_stored =
             |&(rest, position): &(&str, _)| matcher.entry(position).name() == join(name, rest);
@@ -171,7 +177,7 @@ impl<'t, 'e, 'r, 'a> Checker<'t, 'e, 'r, 'a> {
 
     fn list(&mut self, axis: Axis, item: &'t Type, name: &str) -> Option<Plan> {
         let faults = self.matcher.findings.faults.len();
-        let len = self.list_len(axis, name);
+        let len = self.list_len(axis, name)?;
         let findings = &mut self.matcher.findings;
         if len == 0 && axis.fixed().is_none() && findings.faults.len() == faults {
             findings.left_empty = true;
@@ -180,20 +186,21 @@ impl<'t, 'e, 'r, 'a> Checker<'t, 'e, 'r, 'a> {
                 self.empty_lists.push((item, name.into()));
             }
         }
-        let items = all((0..len).map(|index| {
+        let mut items = Vec::new();
+        self.matcher.afford(|| memory::reserve(&mut items, len))?;
+        for index in 0..len {
             let outer = mem::take(&mut self.matcher.findings.scope);
-            let plan = self.plan(item, &join(name, &index.to_string()));
-            let scope = &mut self.matcher.findings.scope;
-            let inner = mem::replace(scope, outer);
-            scope.items.push(inner);
-            plan
-        }));
-        items.map(Plan::List)
+            items.extend(self.plan(item, &join(name, &index.to_string())));
+            let inner = mem::replace(&mut self.matcher.findings.scope, outer);
+            (self.matcher).record(|findings| &mut findings.scope.items, inner);
+        }
+        (items.len() == len).then_some(Plan::List(items))
     }
 
     /// A numbered array that the list would leave out is a fault, and not just an extra.
-    fn list_len(&mut self, axis: Axis, name: &str) -> usize {
-        let mut numbers = self.matcher.index.numbers(name);
+    fn list_len(&mut self, axis: Axis, name: &str) -> Option<usize> {
+        let numbers = self.matcher.index.numbers(name);
+        let mut numbers = self.matcher.afford(|| numbers)?;
         let mut len = 0;
         while len < axis.fixed().unwrap_or(usize::MAX) {
             if numbers.remove(len.to_string().as_str()).is_none() && axis.fixed().is_none() {
@@ -209,13 +216,13 @@ impl<'t, 'e, 'r, 'a> Checker<'t, 'e, 'r, 'a> {
                 None => DataError::mismatch(format!("item {len} or the end of the list"), found)
                     .note("a struct with fields renamed to numbers may have gaps"),
             };
-            self.matcher.findings.faults.push(fault.within(name));
+            self.matcher.fault::<()>(fault.within(name));
         } else if let (Some(position), 0, None) = (self.matcher.index.get(name), len, axis.fixed())
         {
             let found = self.matcher.entry(position).type_text();
             let fault = DataError::mismatch("a list of numbered items", found);
-            self.matcher.findings.faults.push(fault.within(name));
+            self.matcher.fault::<()>(fault.within(name));
         }
-        len
+        Some(len)
     }
 }

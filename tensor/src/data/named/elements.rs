@@ -6,6 +6,7 @@ use super::plan::{ColumnPlan, Guard, Plan, Source, all};
 use crate::data::{DataError, MAX_EMPTY_ITEMS, Sizes, columns, join, not_of_its_type};
 use crate::element::{Absence, Axis, Field, Kind, Type, Variant};
 use crate::scalar::ScalarType;
+use crate::storage::memory;
 
 /// The plan of the tensor called `name`, whose type `ty` has these `axes` and this `element`.
 pub(super) fn plan(
@@ -18,7 +19,8 @@ pub(super) fn plan(
         axes: axes.into(),
         rank: axes.len(),
         guards: Vec::new(),
-        columns: Vec::new(),
+        // Most elements are scalars, and a first push would make room for four.
+        columns: Vec::with_capacity(1),
         has_cells: false,
     };
     planner.part(element, name)?;
@@ -40,7 +42,7 @@ pub(super) fn plan(
     Some(Plan::Array(sizes, planner.columns))
 }
 
-/// A method gives `None` only after it has recorded a fault.
+/// A method gives `None` only after it has recorded a fault, or that memory ran out.
 struct Planner<'m, 'e> {
     matcher: &'m mut Matcher<'e>,
     /// The `rank` axes of the tensor, then those of the arrays around the present part. The first
@@ -158,10 +160,11 @@ impl Planner<'_, '_> {
 
     fn push(&mut self, scalar: ScalarType, source: Source) {
         let guards = self.guards.clone();
-        self.columns.push(ColumnPlan {
+        let column = ColumnPlan {
             scalar,
             source,
             guards,
-        });
+        };
+        (self.matcher).afford(|| memory::push(&mut self.columns, column));
     }
 }

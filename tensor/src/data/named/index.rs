@@ -3,6 +3,7 @@
 use super::Catalog;
 use super::naming::{is_number, repeated};
 use crate::data::DataError;
+use crate::storage::{OutOfMemory, memory};
 use std::collections::BTreeMap;
 use std::ops::Bound;
 
@@ -46,15 +47,16 @@ impl<'e> Index<'e> {
     }
 
     /// The parts below `name` that consist of digits, each with the first entry in it.
-    pub(super) fn numbers(&self, name: &str) -> BTreeMap<&'e str, usize> {
+    pub(super) fn numbers(&self, name: &str) -> Result<BTreeMap<&'e str, usize>, OutOfMemory> {
         let mut numbers = BTreeMap::new();
         for (rest, position) in self.below(name) {
             let part = rest.split_once('.').map_or(rest, |(part, _)| part);
             if is_number(part) {
                 numbers.entry(part).or_insert(position);
+                memory::keep_headroom(0)?;
             }
         }
-        numbers
+        Ok(numbers)
     }
 
     /// A name that differs from `name` only in case or by a prefix, as those of checkpoints do.

@@ -4,27 +4,31 @@
 use super::Leftovers;
 use super::check::Checker;
 use super::naming::is_number;
-use crate::data::{DataError, Entry, Value};
+use crate::data::{BYTES_TO_DESCRIBE_AN_ARRAY, DataError, Entry, Value};
 use crate::element::Type;
+use crate::storage::memory;
 use std::collections::BTreeSet;
 use std::mem;
 
 /// Adds the faults of the arrays that are unused after `checker` has compared `ty`.
 pub(super) fn check<'t>(checker: &mut Checker<'t, '_, '_, '_>, ty: &'t Type) {
-    let unused: Vec<_> = checker.matcher.unused().collect();
-    let leftovers = checker.matcher.rules.leftovers;
-    if unused.is_empty() {
+    let count = checker.matcher.unused().count();
+    let room = || memory::check_room_for_parts(count, BYTES_TO_DESCRIBE_AN_ARRAY);
+    if count == 0 || checker.matcher.afford(room).is_none() {
         return;
     }
+    let unused: Vec<_> = checker.matcher.unused().collect();
+    let leftovers = checker.matcher.rules.leftovers;
     if leftovers != Leftovers::RefusedLast {
         check_empty_lists(checker, &unused);
         check_any_is_used(checker, ty, &unused);
     }
-    let faults = &mut checker.matcher.findings.faults;
+    let faults = &checker.matcher.findings.faults;
     if leftovers == Leftovers::Refused || leftovers == Leftovers::RefusedLast && faults.is_empty() {
-        faults.extend(unused.iter().map(|entry| {
-            DataError::mismatch("no array of this name", entry.type_text()).within(entry.name())
-        }));
+        for entry in unused {
+            let fault = DataError::mismatch("no array of this name", entry.type_text());
+            checker.matcher.fault::<()>(fault.within(entry.name()));
+        }
     }
 }
 
@@ -70,7 +74,7 @@ fn check_empty_lists(checker: &mut Checker, unused: &[&Entry]) {
         let fault = DataError::mismatch("the items of a list", found).note(format!(
             "{remedy}, or let it be empty with `#[tensor(default)]`"
         ));
-        checker.matcher.findings.faults.push(fault.within(name));
+        checker.matcher.fault::<()>(fault.within(name));
     }
 }
 
@@ -94,7 +98,7 @@ fn check_any_is_used<'t>(checker: &mut Checker<'t, '_, '_, '_>, ty: &'t Type, un
         (None, _) => fault,
     };
     let prefix = &checker.matcher.rules.prefix;
-    checker.matcher.findings.faults.push(fault.within(prefix));
+    checker.matcher.fault::<()>(fault.within(prefix));
 }
 
 fn prefix_remedy(options: &str, prefix: &str) -> String {

@@ -7,9 +7,10 @@ use crate::data::error::SHOWN_FAULTS;
 use crate::data::{DataError, Entry, Lengths, join};
 use crate::element::{Axis, Type, Variant};
 use crate::scalar::ScalarType;
+use crate::storage::{OutOfMemory, memory};
 use std::fmt::Display;
 
-/// A method gives `None` only after it has recorded a fault.
+/// A method gives `None` only after it has recorded a fault, or that memory ran out.
 pub(super) struct Matcher<'e> {
     pub(super) catalog: &'e Catalog<'e>,
     pub(super) rules: &'e Rules,
@@ -17,6 +18,8 @@ pub(super) struct Matcher<'e> {
     /// How often each entry is taken. A tied weight is taken by several fields.
     pub(super) uses: Vec<usize>,
     pub(super) findings: Findings,
+    /// Once this is set, the comparison is cut short and its findings mean nothing.
+    pub(super) out_of_memory: Option<OutOfMemory>,
 }
 
 /// What one comparison of a type with the entries has found.
@@ -46,6 +49,7 @@ impl<'e> Matcher<'e> {
             index: Index::new(catalog)?,
             uses: vec![0; catalog.entries.len()],
             findings: Findings::default(),
+            out_of_memory: None,
         })
     }
 
@@ -59,8 +63,25 @@ impl<'e> Matcher<'e> {
     }
 
     pub(super) fn fault<T>(&mut self, fault: DataError) -> Option<T> {
-        self.findings.faults.push(fault);
+        self.record(|findings| &mut findings.faults, fault);
         None
+    }
+
+    /// The result of a step that takes memory, unless memory ran out in it or before.
+    pub(super) fn afford<T>(&mut self, step: impl FnOnce() -> Result<T, OutOfMemory>) -> Option<T> {
+        if self.out_of_memory.is_some() {
+            return None;
+        }
+        step()
+            .map_err(|error| self.out_of_memory = Some(error))
+            .ok()
+    }
+
+    /// Adds `item` to one of the lists of findings, if there is room.
+    pub(super) fn record<T>(&mut self, list: fn(&mut Findings) -> &mut Vec<T>, item: T) {
+        if self.out_of_memory.is_none() {
+            self.out_of_memory = memory::push(list(&mut self.findings), item).err();
+        }
     }
 
     /// The dotted name of the first of `names` in `outer` that has any array.
@@ -80,14 +101,15 @@ impl<'e> Matcher<'e> {
     /// Counts the arrays at and below `name` as used, though nothing reads them.
     pub(super) fn excuse(&mut self, name: &str) {
         let below = self.index.below(name).map(|(_, position)| position);
-        for position in Vec::from_iter(below.chain(self.index.get(name))) {
+        let positions = memory::collect(below.chain(self.index.get(name)).map(Ok));
+        for position in self.afford(|| positions).unwrap_or_default() {
             self.mark(position);
         }
     }
 
     fn mark(&mut self, position: usize) {
         self.uses[position] += 1;
-        self.findings.taken.push(position);
+        self.record(|findings| &mut findings.taken, position);
     }
 
     /// The position of the array called `name`, of whatever type.
@@ -143,7 +165,8 @@ impl<'e> Matcher<'e> {
             );
         }
         if axes.iter().any(|axis| matches!(axis, Axis::Named(..))) {
-            (self.findings.scope.arrays).push((axes.into(), position, scalar));
+            let array = (axes.into(), position, scalar);
+            self.record(|findings| &mut findings.scope.arrays, array);
         }
         Some(position)
     }
@@ -184,7 +207,7 @@ impl<'e> Matcher<'e> {
         for (axes, position, scalar) in scope.arrays {
             let (entry, item) = (self.entry(position), Type::scalar(scalar));
             if let Err(fault) = lengths.bind(&axes, entry.sizes(), &item, entry.name()) {
-                self.findings.faults.push(fault.within(entry.name()));
+                self.fault::<()>(fault.within(entry.name()));
             }
         }
         for item in scope.items {

@@ -2,7 +2,7 @@
 
 use crate::data::{Cells, DataError, Entry, within};
 use crate::scalar::ScalarType;
-use crate::storage::Shared;
+use crate::storage::{OutOfMemory, Shared, memory};
 use crate::tensor::Column;
 use std::collections::HashMap;
 
@@ -45,6 +45,11 @@ impl<'r, 'a> Reader<'r, 'a> {
             };
             if !is_last {
                 let column = cells.into_shared()?;
+                let bytes = (self.kept.len() + 1) * size_of::<(usize, Column<Shared>)>();
+                if self.kept.len() == self.kept.capacity() {
+                    (self.kept.try_reserve(1)).map_err(|_| OutOfMemory { bytes })?;
+                    memory::keep_headroom(bytes)?;
+                }
                 self.kept.insert(position, column.clone());
                 cells = Cells::Shared(column);
             }

@@ -25,6 +25,10 @@ pub(crate) fn unflatten<'a>(
     let mut checker = Checker::new(catalog, rules, Reader::new(catalog.entries, &mut read))?;
     let plan = checker.whole(ty, &rules.prefix);
     leftovers::check(&mut checker, ty);
+    if let Some(error) = checker.matcher.out_of_memory {
+        drop((plan, checker));
+        return Err(error.into());
+    }
     DataError::gather(checker.matcher.findings.faults)?;
     let (reader, uses) = (checker.reader, checker.matcher.uses);
     Filler { reader, uses }.node(plan.expect("there is no fault"))
