@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const FLOORS: [&[&str]; 8] = [
+const FLOORS: [&[&str]; 9] = [
     &["scalar"],
-    &["shape", "element", "storage", "kernels"],
+    &["shape", "element", "storage"],
+    &["kernels"],
     &["tensor"],
     &["ops"],
     &["data"],

@@ -132,13 +132,13 @@ impl<T: Scalar> Tree for T {
 
     #[inline(always)]
     unsafe fn read(pointer: *mut T, at: isize) -> T {
-        // SAFETY: the caller's promise.
+        // SAFETY: the cell is inside the column, initialised, and not being written.
         unsafe { pointer.offset(at).read() }
     }
 
     #[inline(always)]
     unsafe fn write(self, pointer: *mut T, at: isize) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the cell is inside the column, and nobody else reaches it.
         unsafe { pointer.offset(at).write(self) }
     }
 
@@ -146,7 +146,7 @@ impl<T: Scalar> Tree for T {
     unsafe fn lend(pointer: *mut T, len: usize, f: impl FnOnce(*mut T)) {
         // A function pointer hides the call from the MIR inliner, which would drop `noalias`.
         let lend: fn(&mut [T], _) = lend_column;
-        // SAFETY: the caller's promise.
+        // SAFETY: the `len` cells are initialised, and reached only through this slice meanwhile.
         lend(unsafe { slice::from_raw_parts_mut(pointer, len) }, f);
     }
 }
@@ -227,13 +227,13 @@ impl<A: Tree, B: Tree> Tree for (A, B) {
 
     #[inline(always)]
     unsafe fn read((a, b): Self::Pointers, at: isize) -> Self {
-        // SAFETY: the caller's promise covers both halves.
+        // SAFETY: cell `at` of the pair is cell `at` of each half.
         unsafe { (A::read(a, at), B::read(b, at)) }
     }
 
     #[inline(always)]
     unsafe fn write(self, (a, b): Self::Pointers, at: isize) {
-        // SAFETY: the caller's promise covers both halves.
+        // SAFETY: cell `at` of the pair is cell `at` of each half.
         unsafe {
             self.0.write(a, at);
             self.1.write(b, at);
@@ -242,7 +242,7 @@ impl<A: Tree, B: Tree> Tree for (A, B) {
 
     #[inline(always)]
     unsafe fn lend((a, b): Self::Pointers, len: usize, f: impl FnOnce(Self::Pointers)) {
-        // SAFETY: the caller's promise covers both halves, which share no cell.
+        // SAFETY: the columns of the pair are those of its halves, which share no cell.
         unsafe {
             A::lend(
                 a,

@@ -1,7 +1,8 @@
 //! Runs a kernel compiled for the current [`SimdLevel`].
 //!
 //! Code gains a level's instructions only by being inlined here, so everything that a kernel calls
-//! in a loop is `#[inline(always)]`.
+//! in a loop is `#[inline(always)]`. Each kernel has an entry of its own, by which a profile names
+//! it: `dispatch::packed_gemm::avx512`.
 #![allow(unsafe_code)]
 
 use super::SimdLevel;
@@ -21,70 +22,116 @@ pub(super) fn has(level: SimdLevel) -> bool {
     }
 }
 
-/// Runs `kernel` at the current level.
-#[inline(always)]
-pub(super) fn dispatch<K: WithSimd>(kernel: K) -> K::Output {
-    match SimdLevel::current() {
-        // SAFETY: the current level is one that `has` accepted.
-        #[cfg(target_arch = "x86_64")]
-        SimdLevel::Avx512 => unsafe { avx512(kernel) },
-        // SAFETY: as above.
-        #[cfg(target_arch = "x86_64")]
-        SimdLevel::Avx2 => unsafe { avx2(kernel) },
-        // SAFETY: as above.
-        #[cfg(target_arch = "aarch64")]
-        SimdLevel::Neon => unsafe { neon(kernel) },
-        _ => scalar(kernel),
-    }
-}
-
 /// A loop in plain Rust, which the compiler vectorises for each level.
-pub(crate) trait Loop {
+pub(super) trait Loop {
     /// `Level` gives each level its own copy of the closures inside. Each then has one caller,
     /// which LLVM inlines it into whatever its size.
     fn run<Level>(self);
 }
 
-/// Runs `body` at the current level.
-#[inline(always)]
-pub(crate) fn dispatch_loop(body: impl Loop) {
-    struct Kernel<L>(L);
+/// A [`Loop`], as a kernel.
+struct Vectorised<L>(L);
 
-    impl<L: Loop> WithSimd for Kernel<L> {
-        type Output = ();
+impl<L: Loop> WithSimd for Vectorised<L> {
+    type Output = ();
 
-        #[inline(always)]
-        fn with_simd<S: pulp::Simd>(self, _: S) {
-            self.0.run::<S>();
-        }
+    #[inline(always)]
+    fn with_simd<S: pulp::Simd>(self, _: S) {
+        self.0.run::<S>();
     }
-    dispatch(Kernel(body));
 }
 
-#[inline(never)]
-fn scalar<K: WithSimd>(kernel: K) -> K::Output {
-    kernel.with_simd(pulp::Scalar::new())
+macro_rules! entries {
+    (kernels: $($kernel:ident)*; loops: $($loop:ident)*;) => {
+        $(#[inline(always)]
+        pub(super) fn $kernel<K: WithSimd>(kernel: K) -> K::Output {
+            at_current_level!(kernel)
+        })*
+        $(#[inline(always)]
+        pub(super) fn $loop(body: impl Loop) {
+            at_current_level!(Vectorised(body))
+        })*
+    };
 }
 
-/// pulp's own entry point leaves out `f16c`, without which half-precision casts are calls.
+macro_rules! at_current_level {
+    ($kernel:expr) => {{
+        #[inline(never)]
+        fn scalar<K: WithSimd>(kernel: K) -> K::Output {
+            kernel.with_simd(pulp::Scalar::new())
+        }
+
+        // pulp's own entry point leaves out `f16c`, without which half-precision casts are calls.
+        #[cfg(target_arch = "x86_64")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,f16c,fma,lzcnt,popcnt")]
+        fn avx2<K: WithSimd>(kernel: K) -> K::Output {
+            // SAFETY: the features above include or imply all of `V3`'s.
+            kernel.with_simd(unsafe { pulp::x86::V3::new_unchecked() })
+        }
+
+        #[cfg(target_arch = "x86_64")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,f16c,fma,lzcnt,popcnt")]
+        #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl")]
+        fn avx512<K: WithSimd>(kernel: K) -> K::Output {
+            // SAFETY: the features above include or imply all of `V4`'s.
+            kernel.with_simd(unsafe { pulp::x86::V4::new_unchecked() })
+        }
+
+        #[cfg(target_arch = "aarch64")]
+        #[target_feature(enable = "neon")]
+        fn neon<K: WithSimd>(kernel: K) -> K::Output {
+            // SAFETY: the feature above is `Neon`'s only one.
+            kernel.with_simd(unsafe { pulp::aarch64::Neon::new_unchecked() })
+        }
+
+        let kernel = $kernel;
+        match SimdLevel::current() {
+            // SAFETY: a level is current only if `has` has found its features.
+            #[cfg(target_arch = "x86_64")]
+            SimdLevel::Avx512 => unsafe { avx512(kernel) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            SimdLevel::Avx2 => unsafe { avx2(kernel) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "aarch64")]
+            SimdLevel::Neon => unsafe { neon(kernel) },
+            _ => scalar(kernel),
+        }
+    }};
+}
+
+entries! {
+    kernels: axpy_gemv convert copy dot dot_gemv fold fold_columns packed_gemm small_squares softmax
+        transposed_gemm unpacked_gemm;
+    loops: any cumsum elementwise explicit finish_folds for_each_mut gather integer_gemm layer_norm
+        records;
+}
+
+/// Proof that the processor has F16C, whose instructions pulp lacks.
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2,bmi1,bmi2,f16c,fma,lzcnt,popcnt")]
-fn avx2<K: WithSimd>(kernel: K) -> K::Output {
-    // SAFETY: the features above include or imply all of `V3`'s.
-    kernel.with_simd(unsafe { pulp::x86::V3::new_unchecked() })
-}
+#[derive(Clone, Copy)]
+pub(super) struct F16c(());
 
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2,bmi1,bmi2,f16c,fma,lzcnt,popcnt")]
-#[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl")]
-fn avx512<K: WithSimd>(kernel: K) -> K::Output {
-    // SAFETY: the features above include or imply all of `V4`'s.
-    kernel.with_simd(unsafe { pulp::x86::V4::new_unchecked() })
-}
+impl F16c {
+    /// Every level with 256-bit vectors has it.
+    #[inline(always)]
+    pub(super) fn of<S: pulp::Simd>(_: S) -> Option<Self> {
+        (S::F32_LANES >= 8 && SimdLevel::current() >= SimdLevel::Avx2).then_some(Self(()))
+    }
 
-#[cfg(target_arch = "aarch64")]
-#[target_feature(enable = "neon")]
-fn neon<K: WithSimd>(kernel: K) -> K::Output {
-    // SAFETY: the feature above is `Neon`'s only one.
-    kernel.with_simd(unsafe { pulp::aarch64::Neon::new_unchecked() })
+    /// `f16`s, given as their bits.
+    #[inline(always)]
+    pub(super) fn widen(self, halves: [u16; 8]) -> [f32; 8] {
+        // SAFETY: `self` exists only if `has` has found F16C.
+        pulp::cast(unsafe { std::arch::x86_64::_mm256_cvtph_ps(pulp::cast(halves)) })
+    }
+
+    /// The bits of the nearest `f16`s.
+    #[inline(always)]
+    pub(super) fn narrow(self, values: [f32; 8]) -> [u16; 8] {
+        use std::arch::x86_64::{_MM_FROUND_TO_NEAREST_INT, _mm256_cvtps_ph};
+        // SAFETY: `self` exists only if `has` has found F16C.
+        pulp::cast(unsafe { _mm256_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(pulp::cast(values)) })
+    }
 }

@@ -1,150 +1,202 @@
-//! One register of floats, at any level. Explicit SIMD kernels are written once against it.
-#![allow(unsafe_code)]
+//! The vectors that a user's [`Kernel`](super::Kernel) computes on.
+//!
+//! They are arrays that the compiler keeps in vector registers, and not pulp's types. A pulp vector
+//! outside an inlined dispatch turns each operation into a call, which users should not have to
+//! know; an array merely falls back to baseline instructions.
 
-use crate::scalar::Float;
-use pulp::Simd;
+use crate::scalar::{Number, is_nan};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 
-/// The floats that processors have vectors of.
-pub(super) trait Native: Float {
-    type Lanes<S: Simd>: Lanes<Scalar = Self, Simd = S>;
+/// One register of `f32` at the widest level, and a few at the others.
+pub(super) const WIDTH: usize = 16;
+
+/// Several numbers that are computed on at once, inside a [`Kernel`](crate::Kernel).
+///
+/// `+`, `-`, `*`, `/` and the methods work lane by lane, as they do on tensors, and take a vector
+/// or a number on the right.
+///
+/// ```
+/// use tensor::Lanes;
+///
+/// let x = -(Lanes::splat(3.0f32) * 2.0 - 1.0) / Lanes::splat(2.0);
+/// assert_eq!(x, Lanes::splat(-2.5));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lanes<T>(pub(super) [T; WIDTH]);
+
+/// One truth value for each lane of a [`Lanes`]. It has `&`, `|`, `^` and `!`.
+///
+/// ```
+/// use tensor::Lanes;
+///
+/// let x = Lanes::splat(5);
+/// assert_eq!((x.greater(0) & !x.equal(7)).select(x, 0), x);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mask([bool; WIDTH]);
+
+/// A plain loop, since `array::map` and `from_fn` are not always inlined.
+macro_rules! each {
+    ($lane:ident => $value:expr, $zero:expr) => {{
+        let mut values = [$zero; WIDTH];
+        #[allow(clippy::needless_range_loop)]
+        for $lane in 0..WIDTH {
+            values[$lane] = $value;
+        }
+        values
+    }};
 }
 
-/// [`WIDTH`](Self::WIDTH) floats, with the proof that the processor can compute on them.
-pub(super) trait Lanes: Copy {
-    type Scalar: Native;
-    type Simd: Simd;
-    const WIDTH: usize;
+macro_rules! comparisons {
+    ($($name:ident $operator:tt $example:literal;)*) => {$(
+        #[doc = concat!("The lanes in which `self ", stringify!($operator), " other`.")]
+        ///
+        /// ```
+        /// # use tensor::Lanes;
+        #[doc = concat!("let mask = Lanes::splat(1).", stringify!($name), "(", $example, ");")]
+        /// assert_eq!(mask.select(7, 0), Lanes::splat(7));
+        /// ```
+        #[inline(always)]
+        #[must_use]
+        pub fn $name(self, other: impl Into<Self>) -> Mask {
+            let other = other.into();
+            Mask(each!(lane => self.0[lane] $operator other.0[lane], false))
+        }
+    )*};
+}
 
-    fn splat(simd: Self::Simd, x: Self::Scalar) -> Self;
-
-    /// # Safety
-    /// `WIDTH` values must be readable at `from`.
-    unsafe fn read(simd: Self::Simd, from: *const Self::Scalar) -> Self;
-
-    /// # Safety
-    /// `WIDTH` values must be writable at `to`.
-    unsafe fn write(self, to: *mut Self::Scalar);
-
-    fn add(self, other: Self) -> Self;
-
-    fn sub(self, other: Self) -> Self;
-
-    /// `self * factor + term`, fused where the level can.
-    fn mul_add(self, factor: Self, term: Self) -> Self;
-
-    /// The greater of each pair. Levels differ on NaN, so callers must look for it themselves.
-    fn max(self, other: Self) -> Self;
-
-    /// The lesser of each pair. See [`max`](Self::max) for NaN.
-    fn min(self, other: Self) -> Self;
-
-    fn reduce_sum(self) -> Self::Scalar;
-
-    /// The greatest lane. See [`max`](Self::max) for NaN.
-    fn reduce_max(self) -> Self::Scalar;
-
-    /// The least lane. See [`max`](Self::max) for NaN.
-    fn reduce_min(self) -> Self::Scalar;
-
-    /// Vector number `index` of `values`.
+impl<T: Number> Lanes<T> {
+    /// `value` in every lane. See [`Lanes`] for an example.
     #[inline(always)]
-    fn load(simd: Self::Simd, values: &[Self::Scalar], index: usize) -> Self {
-        let values = &values[index * Self::WIDTH..][..Self::WIDTH];
-        // SAFETY: the slice has `WIDTH` values.
-        unsafe { Self::read(simd, values.as_ptr()) }
+    #[must_use]
+    pub fn splat(value: T) -> Self {
+        Self([value; WIDTH])
+    }
+
+    /// `f` of each lane. It vectorises if `f` is plain arithmetic, or from [`math`](crate::math).
+    ///
+    /// ```
+    /// # use tensor::Lanes;
+    /// assert_eq!(Lanes::splat(9.0f32).map(f32::sqrt), Lanes::splat(3.0));
+    /// ```
+    #[inline(always)]
+    #[must_use]
+    pub fn map(self, f: impl Fn(T) -> T) -> Self {
+        Self(each!(lane => f(self.0[lane]), T::ZERO))
+    }
+
+    comparisons! {
+        equal == "1";
+        not_equal != "2";
+        less < "2";
+        less_equal <= "1";
+        greater > "0";
+        greater_equal >= "1";
+    }
+
+    /// The greater of each pair, or NaN if either is.
+    ///
+    /// ```
+    /// # use tensor::Lanes;
+    /// assert_eq!(Lanes::splat(-1).maximum(0), Lanes::splat(0));
+    /// ```
+    #[inline(always)]
+    #[must_use]
+    pub fn maximum(self, other: impl Into<Self>) -> Self {
+        let other = other.into();
+        (self.greater(other) | self.nans()).select(self, other)
+    }
+
+    /// The lesser of each pair, or NaN if either is.
+    ///
+    /// ```
+    /// # use tensor::Lanes;
+    /// assert_eq!(Lanes::splat(9).minimum(6), Lanes::splat(6));
+    /// ```
+    #[inline(always)]
+    #[must_use]
+    pub fn minimum(self, other: impl Into<Self>) -> Self {
+        let other = other.into();
+        (self.less(other) | self.nans()).select(self, other)
+    }
+
+    #[inline(always)]
+    fn nans(self) -> Mask {
+        Mask(each!(lane => is_nan(self.0[lane]), false))
     }
 }
 
-macro_rules! lanes {
-    ($name:ident, $float:ty, $vector:ident, $splat:ident, $add:ident, $mul_add:ident, $max:ident,
-        $min:ident, $sub:ident, $reduce_sum:ident, $reduce_max:ident, $reduce_min:ident) => {
-        #[derive(Clone, Copy)]
-        pub(super) struct $name<S: Simd>(S, S::$vector);
-
-        impl Native for $float {
-            type Lanes<S: Simd> = $name<S>;
-        }
-
-        impl<S: Simd> Lanes for $name<S> {
-            type Scalar = $float;
-            type Simd = S;
-            const WIDTH: usize = size_of::<S::$vector>() / size_of::<$float>();
-
-            #[inline(always)]
-            fn splat(simd: S, x: $float) -> Self {
-                Self(simd, simd.$splat(x))
-            }
-            #[inline(always)]
-            unsafe fn read(simd: S, from: *const $float) -> Self {
-                // SAFETY: the caller vouches for the memory, and any bits are a valid vector.
-                Self(simd, unsafe { from.cast::<S::$vector>().read_unaligned() })
-            }
-            #[inline(always)]
-            unsafe fn write(self, to: *mut $float) {
-                // SAFETY: the caller vouches for the memory.
-                unsafe { to.cast::<S::$vector>().write_unaligned(self.1) }
-            }
-            #[inline(always)]
-            fn add(self, other: Self) -> Self {
-                Self(self.0, self.0.$add(self.1, other.1))
-            }
-            #[inline(always)]
-            fn mul_add(self, factor: Self, term: Self) -> Self {
-                Self(self.0, self.0.$mul_add(self.1, factor.1, term.1))
-            }
-            #[inline(always)]
-            fn max(self, other: Self) -> Self {
-                Self(self.0, self.0.$max(self.1, other.1))
-            }
-            #[inline(always)]
-            fn min(self, other: Self) -> Self {
-                Self(self.0, self.0.$min(self.1, other.1))
-            }
-            #[inline(always)]
-            fn sub(self, other: Self) -> Self {
-                Self(self.0, self.0.$sub(self.1, other.1))
-            }
-            #[inline(always)]
-            fn reduce_min(self) -> $float {
-                self.0.$reduce_min(self.1)
-            }
-            #[inline(always)]
-            fn reduce_sum(self) -> $float {
-                self.0.$reduce_sum(self.1)
-            }
-            #[inline(always)]
-            fn reduce_max(self) -> $float {
-                self.0.$reduce_max(self.1)
-            }
-        }
-    };
-}
-
-lanes! {
-    F32s, f32, f32s, splat_f32s, add_f32s, mul_add_e_f32s, max_f32s,
-    min_f32s, sub_f32s, reduce_sum_f32s, reduce_max_f32s, reduce_min_f32s
-}
-lanes! {
-    F64s, f64, f64s, splat_f64s, add_f64s, mul_add_e_f64s, max_f64s,
-    min_f64s, sub_f64s, reduce_sum_f64s, reduce_max_f64s, reduce_min_f64s
-}
-
-#[inline(always)]
-pub(super) fn prefetch<T>(address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch is only a hint, whatever the address.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+impl<T: Number> From<T> for Lanes<T> {
+    #[inline(always)]
+    fn from(value: T) -> Self {
+        Self::splat(value)
     }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
 }
 
-/// Independent accumulators, enough to hide the latency of an addition.
-pub(super) const CHAINS: usize = 8;
+impl Mask {
+    /// `yes` in the lanes that are set, and `no` in the others. See [`Mask`] for an example.
+    #[inline(always)]
+    #[must_use]
+    pub fn select<T: Number>(self, yes: impl Into<Lanes<T>>, no: impl Into<Lanes<T>>) -> Lanes<T> {
+        let (yes, no) = (yes.into(), no.into());
+        Lanes(
+            each!(lane => std::hint::select_unpredictable(self.0[lane], yes.0[lane], no.0[lane]), T::ZERO),
+        )
+    }
+}
 
-#[inline(always)]
-pub(super) fn sum_of_chains<L: Lanes>([a, b, c, d, e, f, g, h]: [L; CHAINS]) -> L {
-    a.add(b).add(c.add(d)).add(e.add(f).add(g.add(h)))
+macro_rules! arithmetic {
+    ($($Op:ident $op:ident $f:ident;)*) => {$(
+        impl<T: Number, R: Into<Self>> $Op<R> for Lanes<T> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $op(self, other: R) -> Self {
+                let other = other.into();
+                Self(each!(lane => T::$f(self.0[lane], other.0[lane]), T::ZERO))
+            }
+        }
+    )*};
+}
+arithmetic! {
+    Add add plus;
+    Sub sub minus;
+    Mul mul times;
+    Div div divide;
+}
+
+impl<T: Number> Neg for Lanes<T> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        self.map(T::negated)
+    }
+}
+
+macro_rules! logic {
+    ($($Op:ident $op:ident;)*) => {$(
+        impl $Op for Mask {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $op(self, other: Self) -> Self {
+                Self(each!(lane => self.0[lane].$op(other.0[lane]), false))
+            }
+        }
+    )*};
+}
+logic! {
+    BitAnd bitand;
+    BitOr bitor;
+    BitXor bitxor;
+}
+
+impl Not for Mask {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(each!(lane => !self.0[lane], false))
+    }
 }

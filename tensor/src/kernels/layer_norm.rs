@@ -1,12 +1,10 @@
 //! Layer normalisation along the middle axis of dense values of shape `[_, len, inner]`.
-#![allow(unsafe_code)]
 
-use super::dispatch::{Loop, dispatch_loop};
-use super::folds::{Moments, Spread};
-use super::parallel;
+use super::dispatch::{self, Loop};
+use super::folds::{Moments, Variance};
 use super::reduce::{ScaledMoments, fold_axis};
-use super::walk::Walk;
-use crate::scalar::{Float, cast, cast_slice_mut, is_nan};
+use super::{DynView, parallel, uninit};
+use crate::scalar::{Float, Precision, cast, is_nan, same_type};
 
 /// So many values stay in a cache from the pass that measures them to the pass that scales them.
 const GROUP: usize = 4096;
@@ -14,15 +12,13 @@ const GROUP: usize = 4096;
 /// Replaces each value by `(x - mean) / √(var + epsilon)`. They must be `f32` or `f64`.
 #[inline]
 pub(crate) fn layer_norm<T: Float>(values: &mut [T], len: usize, inner: usize, epsilon: f64) {
-    match cast_slice_mut(values) {
-        Some(values) => single(values, len, inner, epsilon),
-        None => double(
-            cast_slice_mut(values).expect("16-bit floats are widened first"),
-            len,
-            inner,
-            epsilon,
-        ),
-    }
+    type Kernel<T> = fn(&mut [T], usize, usize, f64);
+    let kernel: Kernel<T> = match T::TYPE.precision() {
+        Precision::Single => same_type::<Kernel<f32>, _>(single),
+        Precision::Double => same_type::<Kernel<f64>, _>(double),
+        Precision::Half | Precision::Exact => unreachable!("16-bit floats are widened first"),
+    };
+    kernel(values, len, inner, epsilon);
 }
 
 // Not generic, so that they are compiled once, in this crate.
@@ -50,21 +46,11 @@ fn in_groups<T: Float>(values: &mut [T], len: usize, inner: usize, epsilon: f64,
     parallel::for_each_chunk_mut(values, plane, cost, |_, values| {
         let mut scalings = Vec::new();
         for group in values.chunks_mut(plane * (GROUP / plane).max(1)) {
-            let kept = Walk::new(&[group.len() / plane, inner], [&[plane as isize, 1]]);
-            scalings.clear();
-            scalings.reserve(kept.len());
-            // SAFETY: the kept axes and the lane together visit the cells of `group`, and
-            // `fold_axis` writes a scaling for each lane.
-            unsafe {
-                fold_axis::<T, Spread, _>(
-                    &mut scalings.spare_capacity_mut()[..kept.len()],
-                    group.as_ptr(),
-                    kept,
-                    (len, inner as isize),
-                    move |moments| Scaling::new(moments, epsilon, smallest),
-                );
-                scalings.set_len(kept.len());
-            }
+            let planes = DynView::from_slice(group, &[group.len() / plane, len, inner]);
+            uninit::refill(&mut scalings, group.len() / len, |output| {
+                let scaling = move |moments| Scaling::<T>::new(moments, epsilon, smallest);
+                fold_axis::<T, Variance, _>(output, &planes, 1, scaling)
+            });
             for (lane, scaling) in scalings.iter_mut().enumerate() {
                 if is_nan(scaling.factor) {
                     let plane = &mut group[lane / inner * plane..][..plane];
@@ -72,7 +58,7 @@ fn in_groups<T: Float>(values: &mut [T], len: usize, inner: usize, epsilon: f64,
                     *scaling = Scaling::IDENTITY;
                 }
             }
-            dispatch_loop(Scale {
+            dispatch::layer_norm(Scale {
                 group,
                 scalings: &scalings,
                 len,

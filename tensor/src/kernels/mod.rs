@@ -1,29 +1,30 @@
-//! Loops over slices and numbers. This folder alone names pulp.
+//! Loops over borrowed views and slices. They are safe to call, and this folder alone names pulp.
 
-pub(crate) mod copy;
-pub(crate) mod walk;
-
-#[cfg(target_arch = "x86_64")]
 pub(crate) mod convert;
+pub(crate) mod copy;
 mod dispatch;
 pub(crate) mod elementwise;
-pub(crate) mod explicit;
 pub(crate) mod folds;
+pub(crate) mod geometry;
 mod lanes;
 pub(crate) mod layer_norm;
 mod level;
 pub(crate) mod matmul;
+mod matrix;
 pub(crate) mod parallel;
 pub(crate) mod reduce;
+pub(crate) mod search;
 pub(crate) mod softmax;
-mod staging;
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
+pub(crate) mod uninit;
 mod vector;
+mod view;
+pub(crate) mod walk;
 
-pub(crate) use dispatch::{Loop, dispatch_loop};
-pub use explicit::Kernel;
+pub use elementwise::Kernel;
+pub use lanes::{Lanes, Mask};
 pub use level::SimdLevel;
-pub use vector::{Lanes, Mask};
+pub(crate) use view::{DynView, DynViewMut, Values};

@@ -2,7 +2,6 @@
 //!
 //! A `cost` is the bytes that the work streams through, or as many as would take equally long. How
 //! work is split depends on the threads, so only work whose result does not may be split.
-#![allow(unsafe_code)]
 
 use super::walk::Walk;
 use std::ops::Range;
@@ -72,26 +71,46 @@ pub(crate) fn for_each_chunk_mut<T: Send>(
     f: impl Fn(usize, &mut [T]) + Sync,
 ) {
     assert_eq!(values.len() % unit, 0);
-    // SAFETY: the ranges of `for_each` do not overlap, so each thread has values of its own.
-    let first = unsafe { Shared::new(values.as_mut_ptr()) };
-    for_each(values.len() / unit, cost, |units| {
-        let (start, len) = (units.start * unit, units.len() * unit);
-        // SAFETY: these units lie within `values`, which is borrowed for the whole call.
-        f(start, unsafe {
-            std::slice::from_raw_parts_mut(first.get().add(start), len)
-        });
-    });
+    if is_worth(cost) {
+        halve_chunks((0, values), unit, cost, 4 * threads(), &f);
+    } else {
+        f(0, values);
+    }
+}
+
+/// Where to cut `len` items. Long runs are cut on a multiple of 64, which keeps vectors aligned and
+/// cache lines apart.
+fn middle(len: usize) -> usize {
+    if len >= 2048 {
+        (len / 2) & !63
+    } else {
+        len / 2
+    }
 }
 
 fn halve(range: Range<usize>, cost: usize, pieces: usize, f: &(dyn Fn(Range<usize>) + Sync)) {
     if range.len() < 2 || pieces < 2 || !is_worth(cost) {
         return f(range);
     }
-    // Long ranges are cut on a multiple of 64, which keeps vectors aligned and cache lines apart.
-    let half = range.len() / 2;
-    let mid = range.start + if half >= 1024 { half & !63 } else { half };
+    let mid = range.start + middle(range.len());
     let run = |range| halve(range, cost / 2, pieces / 2, f);
     join(cost, || run(range.start..mid), || run(mid..range.end));
+}
+
+fn halve_chunks<T: Send>(
+    (start, values): (usize, &mut [T]),
+    unit: usize,
+    cost: usize,
+    pieces: usize,
+    f: &(dyn Fn(usize, &mut [T]) + Sync),
+) {
+    if values.len() / unit < 2 || pieces < 2 || !is_worth(cost) {
+        return f(start, values);
+    }
+    let mid = middle(values.len() / unit) * unit;
+    let (left, right) = values.split_at_mut(mid);
+    let run = |part| halve_chunks(part, unit, cost / 2, pieces / 2, f);
+    join(cost, || run((start, left)), || run((start + mid, right)));
 }
 
 /// Calls `f` on parts of `walk`, each with the offsets of its first cell.
@@ -111,27 +130,4 @@ pub(crate) fn for_each_part<const N: usize>(
             strides.map(|stride| stride * range.start as isize),
         );
     });
-}
-
-/// Pointers that the threads of one operation share.
-#[derive(Clone, Copy)]
-pub(crate) struct Shared<P>(P);
-
-// SAFETY: the promise made to `new`.
-unsafe impl<P> Send for Shared<P> {}
-// SAFETY: the promise made to `new`.
-unsafe impl<P> Sync for Shared<P> {}
-
-impl<P: Copy> Shared<P> {
-    /// # Safety
-    /// No thread may write through `pointers` what another reads or writes.
-    #[inline(always)]
-    pub(crate) unsafe fn new(pointers: P) -> Self {
-        Self(pointers)
-    }
-
-    #[inline(always)]
-    pub(crate) fn get(&self) -> P {
-        self.0
-    }
 }

@@ -1,13 +1,12 @@
 //! Softmax along the middle axis of dense values of shape `[_, len, inner]`.
-#![allow(unsafe_code)]
 
-use super::dispatch::{Loop, dispatch, dispatch_loop};
-use super::lanes::{Lanes, Native, prefetch};
-use super::parallel::{self, Shared};
+use super::convert::append_converted;
+use super::uninit::{self, Slots, Writer};
+use super::vector::{Native, Vector, prefetch};
+use super::{dispatch, parallel};
 use crate::scalar::function::{ExpOfNegative, Function};
-use crate::scalar::{Float, ScalarType, cast};
+use crate::scalar::{Float, Number, Precision, same_type};
 use pulp::{Simd, WithSimd};
-use std::mem::MaybeUninit;
 
 /// Short rows are taken this many values at a time, so that `exp` runs on whole vectors.
 const GROUP: usize = 1024;
@@ -16,164 +15,138 @@ const LONG_ROW: usize = 128;
 
 /// Replaces `values` by their softmax.
 pub(crate) fn softmax<T: Float>(values: &mut [T], len: usize, inner: usize) {
-    let first = values.as_mut_ptr();
-    // SAFETY: the values are ours alone.
-    unsafe { share_out(first, first, values.len(), len, inner) }
-}
-
-/// Fills `output` with the softmax of as many `values`.
-pub(crate) fn softmax_into<T: Float>(
-    output: &mut [MaybeUninit<T>],
-    values: &[T],
-    len: usize,
-    inner: usize,
-) {
-    assert_eq!(output.len(), values.len());
-    // SAFETY: the slices are equally long, and one is borrowed mutably.
-    unsafe {
-        share_out(
-            values.as_ptr(),
-            output.as_mut_ptr().cast(),
-            values.len(),
-            len,
-            inner,
-        )
-    }
-}
-
-/// # Safety
-/// `count` values must be readable at `from` and writable at `to`, which is the same place or
-/// does not overlap it.
-unsafe fn share_out<T: Float>(from: *const T, to: *mut T, count: usize, len: usize, inner: usize) {
-    if count == 0 {
+    if values.is_empty() {
         return;
     }
-    let plane = len * inner;
-    assert_eq!(count % plane, 0);
-    // SAFETY: each thread has planes of its own.
-    let pointers = unsafe { Shared::new((from, to)) };
-    parallel::for_each(count / plane, count.saturating_mul(16), |planes| {
-        let (start, count) = (planes.start * plane, planes.len() * plane);
-        let (from, to) = pointers.get();
-        let (from, to) = (from.wrapping_add(start), to.wrapping_add(start));
-        match T::TYPE {
-            ScalarType::F32 => single(Planes {
-                from: from.cast(),
-                to: to.cast(),
-                count,
-                len,
-                inner,
-            }),
-            ScalarType::F64 => double(Planes {
-                from: from.cast(),
-                to: to.cast(),
-                count,
-                len,
-                inner,
-            }),
-            _ => widened(Planes {
-                from,
-                to,
-                count,
-                len,
-                inner,
-            }),
+    parallel::for_each_chunk_mut(values, len * inner, cost(values), |_, values| {
+        let mut planes = Planes::new(len, inner);
+        for group in values.chunks_mut(planes.group_len()) {
+            planes.normalise(group.as_ptr_range().end, group);
         }
     });
 }
 
-/// Whole planes, at pointers that are as [`share_out`] demands.
-struct Planes<T> {
-    from: *const T,
-    to: *mut T,
-    count: usize,
+/// Fills `output` with the softmax of as many `values`.
+pub(crate) fn softmax_into<'a, T: Float>(
+    output: &'a mut Slots<T>,
+    values: &[T],
     len: usize,
     inner: usize,
+) -> &'a mut [T] {
+    if values.is_empty() {
+        return &mut [];
+    }
+    uninit::fill_in_parallel(output, len * inner, cost(values), |start, part| {
+        let (values, mut planes) = (&values[start..][..part.len()], Planes::new(len, inner));
+        let mut output = Writer::new(part);
+        for group in values.chunks(planes.group_len()) {
+            planes.normalise(group.as_ptr_range().end, output.extend_from_slice(group));
+        }
+        output.finish()
+    })
 }
 
-impl<T> Planes<T> {
-    /// The start and the length of each group of planes.
+fn cost<T>(values: &[T]) -> usize {
+    values.len().saturating_mul(16)
+}
+
+/// The shape of one plane, and the memory that the groups of planes use in turn.
+struct Planes<W> {
+    len: usize,
+    inner: usize,
+    /// Two values for each column, unless the lanes are rows.
+    columns: Vec<W>,
+    /// A group of 16-bit floats, as `f32`.
+    widened: Vec<W>,
+}
+
+impl<W: Number> Planes<W> {
+    fn new(len: usize, inner: usize) -> Self {
+        let columns = vec![W::ZERO; if inner == 1 { 0 } else { 2 * inner }];
+        Self {
+            len,
+            inner,
+            columns,
+            widened: Vec::new(),
+        }
+    }
+
+    fn group_len(&self) -> usize {
+        let plane = self.len * self.inner;
+        plane * (GROUP / plane).max(1)
+    }
+
+    /// Replaces whole planes by their softmax. The next group will be read from `next`.
     #[inline(always)]
-    fn groups(&self) -> impl Iterator<Item = (usize, usize)> {
-        let (plane, count) = (self.len * self.inner, self.count);
-        let group = plane * (GROUP / plane).max(1);
-        (0..count)
-            .step_by(group)
-            .map(move |start| (start, group.min(count - start)))
+    fn normalise<T: Float<Wide = W>>(&mut self, next: *const T, group: &mut [T]) {
+        type Kernel<W, T> = fn(&mut Planes<W>, *const T, &mut [T]);
+        if const { T::TYPE.has(Precision::Single) } {
+            same_type::<Kernel<f32, f32>, Kernel<W, T>>(softmax_f32)(self, next, group);
+        } else if const { T::TYPE.has(Precision::Double) } {
+            same_type::<Kernel<f64, f64>, Kernel<W, T>>(softmax_f64)(self, next, group);
+        } else {
+            same_type::<Kernel<f32, T>, Kernel<W, T>>(widened)(self, next, group);
+        }
     }
 }
 
 // Not generic, so that they are compiled once, in this crate.
-fn single(planes: Planes<f32>) {
-    dispatch(planes);
+fn softmax_f32(planes: &mut Planes<f32>, next: *const f32, values: &mut [f32]) {
+    dispatch::softmax(Group {
+        planes,
+        next,
+        values,
+    });
 }
 
-fn double(planes: Planes<f64>) {
-    dispatch(planes);
+fn softmax_f64(planes: &mut Planes<f64>, next: *const f64, values: &mut [f64]) {
+    dispatch::softmax(Group {
+        planes,
+        next,
+        values,
+    });
 }
 
-/// The 16-bit floats go through `f32`, a group at a time.
-fn widened<T: Float>(planes: Planes<T>) {
-    struct Convert<T, U>(*const T, *mut U, usize);
-
-    impl<T: Float, U: Float> Loop for Convert<T, U> {
-        #[inline(always)]
-        fn run<Level>(self) {
-            for i in 0..self.2 {
-                // SAFETY: both uses below give a group and a buffer of its length.
-                unsafe { self.1.add(i).write(cast(self.0.add(i).read())) };
-            }
-        }
-    }
-
-    let mut wide = Vec::new();
-    for (start, count) in planes.groups() {
-        wide.resize(count, 0f32);
-        dispatch_loop(Convert(
-            planes.from.wrapping_add(start),
-            wide.as_mut_ptr(),
-            count,
-        ));
-        softmax(&mut wide, planes.len, planes.inner);
-        dispatch_loop(Convert(wide.as_ptr(), planes.to.wrapping_add(start), count));
-    }
+/// The 16-bit floats go through `f32`.
+fn widened<T: Float>(planes: &mut Planes<f32>, _: *const T, values: &mut [T]) {
+    let mut wide = std::mem::take(&mut planes.widened);
+    wide.resize(values.len(), 0.0);
+    append_converted(&mut Writer::over(&mut wide), values);
+    softmax_f32(planes, wide.as_ptr(), &mut wide);
+    append_converted(&mut Writer::over(values), &wide);
+    planes.widened = wide;
 }
 
-impl<T: Native> WithSimd for Planes<T> {
+struct Group<'a, T> {
+    planes: &'a mut Planes<T>,
+    next: *const T,
+    values: &'a mut [T],
+}
+
+impl<T: Native> WithSimd for Group<'_, T> {
     type Output = ();
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
         let Self {
-            from,
-            to,
-            len,
-            inner,
-            ..
+            planes,
+            next,
+            values,
         } = self;
-        let width = if inner == 1 { 0 } else { inner };
-        let (mut across, mut excess) = (vec![T::ZERO; width], vec![T::ZERO; width]);
-        for (start, count) in self.groups() {
-            // SAFETY: the group lies within both, and is initialised before it is borrowed.
-            let group = unsafe {
-                if from != to {
-                    to.add(start)
-                        .copy_from_nonoverlapping(from.add(start), count);
+        let (len, inner, next) = (planes.len, planes.inner, [next, values.as_ptr_range().end]);
+        match (len, inner) {
+            (2, 1) => tiny_rows::<T, S, 2>(values),
+            (3, 1) => tiny_rows::<T, S, 3>(values),
+            (4, 1) => tiny_rows::<T, S, 4>(values),
+            (..LONG_ROW, 1) => short_rows(simd, values, len),
+            (_, 1) => {
+                for (i, row) in values.chunks_exact_mut(len).enumerate() {
+                    long_row(simd, row, next.map(|first| first.wrapping_add(i * len)));
                 }
-                std::slice::from_raw_parts_mut(to.add(start), count)
-            };
-            let next = [from, to].map(|first| first.wrapping_add(start + count));
-            match (len, inner) {
-                (2, 1) => tiny_rows::<T, S, 2>(group),
-                (3, 1) => tiny_rows::<T, S, 3>(group),
-                (4, 1) => tiny_rows::<T, S, 4>(group),
-                (..LONG_ROW, 1) => short_rows(simd, group, len),
-                (_, 1) => {
-                    for (i, row) in group.chunks_exact_mut(len).enumerate() {
-                        long_row(simd, row, next.map(|first| first.wrapping_add(i * len)));
-                    }
-                }
-                _ => columns::<T, S>(group, len, &mut across, &mut excess),
+            }
+            _ => {
+                let (across, excess) = planes.columns.split_at_mut(inner);
+                columns::<T, S>(values, len, across, excess);
             }
         }
     }
@@ -184,7 +157,7 @@ impl<T: Native> WithSimd for Planes<T> {
 fn exponentiate<T: Native, S: Simd>(values: &mut [T], max: T) {
     for x in values {
         // Every level with vectors has fused multiply-add.
-        *x = if T::Lanes::<S>::WIDTH > 1 {
+        *x = if T::Vector::<S>::WIDTH > 1 {
             ExpOfNegative::of::<T, true>(*x - max)
         } else {
             ExpOfNegative::of::<T, false>(*x - max)
@@ -200,20 +173,20 @@ fn greater<T: Float>(a: T, b: T) -> T {
 
 #[inline(always)]
 fn max<T: Native, S: Simd>(simd: S, row: &[T]) -> T {
-    let width = T::Lanes::<S>::WIDTH;
+    let width = T::Vector::<S>::WIDTH;
     if row.len() < width {
         return row.iter().copied().fold(row[0], greater);
     }
     // The last vector may overlap the one before it.
-    let mut most = [T::Lanes::<S>::load(simd, &row[row.len() - width..], 0); 4];
+    let mut most = [T::Vector::<S>::load(simd, &row[row.len() - width..], 0); 4];
     let mut blocks = row.chunks_exact(4 * width);
     for block in &mut blocks {
         for (i, most) in most.iter_mut().enumerate() {
-            *most = most.max(Lanes::load(simd, block, i));
+            *most = most.max(Vector::load(simd, block, i));
         }
     }
     for vector in blocks.remainder().chunks_exact(width) {
-        most[0] = most[0].max(Lanes::load(simd, vector, 0));
+        most[0] = most[0].max(Vector::load(simd, vector, 0));
     }
     most[0].max(most[1]).max(most[2].max(most[3])).reduce_max()
 }
@@ -221,10 +194,10 @@ fn max<T: Native, S: Simd>(simd: S, row: &[T]) -> T {
 /// The sum of a few hundred values at most.
 #[inline(always)]
 fn sum<T: Native, S: Simd>(simd: S, values: &[T]) -> T {
-    let mut vectors = values.chunks_exact(T::Lanes::<S>::WIDTH);
-    let mut total = T::Lanes::<S>::splat(simd, T::ZERO);
+    let mut vectors = values.chunks_exact(T::Vector::<S>::WIDTH);
+    let mut total = T::Vector::<S>::splat(simd, T::ZERO);
     for vector in &mut vectors {
-        total = total.add(Lanes::load(simd, vector, 0));
+        total = total.add(Vector::load(simd, vector, 0));
     }
     let rest = vectors.remainder().iter().fold(T::ZERO, |sum, &x| sum + x);
     total.reduce_sum() + rest
@@ -245,7 +218,7 @@ fn scale<T: Float>(row: &mut [T], factor: T) {
     }
 }
 
-/// Fetches the rows at `next` while it computes.
+/// Prefetches the rows at `next` while it computes.
 #[inline(always)]
 fn long_row<T: Native, S: Simd>(simd: S, row: &mut [T], next: [*const T; 2]) {
     let max = max(simd, row);
@@ -291,7 +264,7 @@ fn tiny_rows<T: Native, S: Simd, const LEN: usize>(group: &mut [T]) {
     }
 }
 
-/// `across` and `excess` have room for one value of each column.
+/// `across` and `excess` have space for one value of each column.
 #[inline(always)]
 fn columns<T: Native, S: Simd>(group: &mut [T], len: usize, across: &mut [T], excess: &mut [T]) {
     let inner = across.len();

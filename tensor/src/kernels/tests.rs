@@ -1,35 +1,17 @@
 //! Each kernel against a plain loop, at every level.
-#![allow(unsafe_code)]
 
-use super::elementwise::{self, Cells};
 use super::softmax::softmax;
 use super::testing::{LENGTHS, at_every_level, whole_numbers};
-use super::walk::Walk;
+use super::{DynView, DynViewMut, elementwise};
 use crate::scalar::function::{Exp, Function, Ln};
 use crate::scalar::{Float, Scalar, cast};
 use half::f16;
-use std::mem::MaybeUninit;
-
-/// What `fill` leaves in `len` cells that start as 77.
-pub(super) fn filled<T: Scalar>(len: usize, fill: impl FnOnce(&mut [MaybeUninit<T>])) -> Vec<T> {
-    let mut cells = vec![MaybeUninit::new(cast(77)); len];
-    fill(&mut cells);
-    // SAFETY: the cells start initialised, and kernels write only values.
-    cells
-        .iter()
-        .map(|cell| unsafe { cell.assume_init() })
-        .collect()
-}
 
 fn map<T: Scalar>(values: &[T], f: impl Fn(T) -> T + Sync) -> Vec<T> {
-    filled(values.len(), |output| {
-        let operands = [
-            output.as_mut_ptr().cast(),
-            values.as_ptr().cast_mut().cast(),
-        ];
-        // SAFETY: both operands are as long as `values`.
-        unsafe { elementwise::map(operands, Cells::Dense(values.len()), |(x,)| f(x)) }
-    })
+    let (mut output, sizes) = (vec![cast(77); values.len()], [values.len()]);
+    let target = DynViewMut::strided(&mut output, 0, &sizes, &[1]);
+    elementwise::update(target, (DynView::from_slice(values, &sizes),), |_, (x,)| f(x));
+    output
 }
 
 /// The first index, and the strides, of `rows × columns` cells in `4 × rows × columns` values:
@@ -95,19 +77,11 @@ fn elementwise_updates_any_layout_from_any_layout() {
                 for (i, j) in (0..rows * columns).map(|n| (n / columns, n % columns)) {
                     expected[index(to, i, j)] += f64::from(input[index(from, i, j)]);
                 }
-                let walk = Walk::new(&[rows, columns], [&to.1, &from.1]);
-                let operands = [
-                    found[to.0..].as_mut_ptr().cast(),
-                    input[from.0..].as_ptr().cast_mut().cast(),
-                ];
-                // SAFETY: the layouts lie within the vectors, and the output repeats no cell.
-                unsafe {
-                    elementwise::update(
-                        operands,
-                        Cells::Strided(&walk),
-                        |old: f64, (x,): (i16,)| old + f64::from(x),
-                    );
-                }
+                elementwise::update(
+                    DynViewMut::strided(&mut found, to.0, &[rows, columns], &to.1),
+                    (DynView::strided(&input, from.0, &[rows, columns], &from.1),),
+                    |old, (x,)| old + f64::from(x),
+                );
                 assert_eq!(found, expected, "{rows}×{columns} to {to:?} from {from:?}");
             }
         }

@@ -1,202 +1,145 @@
-//! The vectors that a user's [`Kernel`](super::Kernel) computes on.
-//!
-//! They are arrays that the compiler keeps in vector registers, and not pulp's types. A pulp vector
-//! outside an inlined dispatch turns each operation into a call, which users should not have to
-//! know; an array merely falls back to baseline instructions.
+//! One register of floats, at any level. Explicit SIMD kernels are written once against it.
 
-use crate::scalar::{Number, is_nan};
-use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
+use crate::scalar::Float;
+use pulp::Simd;
+use pulp::bytemuck::{Pod, cast_slice, pod_read_unaligned};
 
-/// One register of `f32` at the widest level, and a few at the others.
-pub(super) const WIDTH: usize = 16;
+/// The floats that processors have vectors of.
+pub(super) trait Native: Float + Pod {
+    type Vector<S: Simd>: Vector<Scalar = Self, Simd = S>;
+}
 
-/// Several numbers that are computed on at once, inside a [`Kernel`](crate::Kernel).
-///
-/// `+`, `-`, `*`, `/` and the methods work lane by lane, as they do on tensors, and take a vector
-/// or a number on the right.
-///
-/// ```
-/// use tensor::Lanes;
-///
-/// let x = -(Lanes::splat(3.0f32) * 2.0 - 1.0) / Lanes::splat(2.0);
-/// assert_eq!(x, Lanes::splat(-2.5));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Lanes<T>(pub(super) [T; WIDTH]);
+/// [`WIDTH`](Self::WIDTH) floats, with the proof that the processor can compute on them.
+pub(super) trait Vector: Copy {
+    type Scalar: Native;
+    type Simd: Simd;
+    /// The `WIDTH` floats alone.
+    type Register: Pod;
+    const WIDTH: usize;
 
-/// One truth value for each lane of a [`Lanes`]. It has `&`, `|`, `^` and `!`.
-///
-/// ```
-/// use tensor::Lanes;
-///
-/// let x = Lanes::splat(5);
-/// assert_eq!((x.greater(0) & !x.equal(7)).select(x, 0), x);
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Mask([bool; WIDTH]);
+    fn splat(simd: Self::Simd, x: Self::Scalar) -> Self;
 
-/// A plain loop, since `array::map` and `from_fn` are not always inlined.
-macro_rules! each {
-    ($lane:ident => $value:expr, $zero:expr) => {{
-        let mut values = [$zero; WIDTH];
-        #[allow(clippy::needless_range_loop)]
-        for $lane in 0..WIDTH {
-            values[$lane] = $value;
+    fn from_register(simd: Self::Simd, register: Self::Register) -> Self;
+
+    fn register(self) -> Self::Register;
+
+    fn add(self, other: Self) -> Self;
+
+    fn sub(self, other: Self) -> Self;
+
+    /// `self * factor + term`, fused where the level can.
+    fn mul_add(self, factor: Self, term: Self) -> Self;
+
+    /// The greater of each pair. Levels differ on NaN, so callers must look for it themselves.
+    fn max(self, other: Self) -> Self;
+
+    /// The lesser of each pair. See [`max`](Self::max) for NaN.
+    fn min(self, other: Self) -> Self;
+
+    fn reduce_sum(self) -> Self::Scalar;
+
+    /// The greatest lane. See [`max`](Self::max) for NaN.
+    fn reduce_max(self) -> Self::Scalar;
+
+    /// The least lane. See [`max`](Self::max) for NaN.
+    fn reduce_min(self) -> Self::Scalar;
+
+    /// Vector number `index` of `values`.
+    #[inline(always)]
+    fn load(simd: Self::Simd, values: &[Self::Scalar], index: usize) -> Self {
+        let values = &values[index * Self::WIDTH..][..Self::WIDTH];
+        Self::from_register(simd, pod_read_unaligned(cast_slice(values)))
+    }
+}
+
+macro_rules! vector {
+    ($name:ident, $float:ty, $vector:ident, $splat:ident, $add:ident, $mul_add:ident, $max:ident,
+        $min:ident, $sub:ident, $reduce_sum:ident, $reduce_max:ident, $reduce_min:ident) => {
+        #[derive(Clone, Copy)]
+        pub(super) struct $name<S: Simd>(S, S::$vector);
+
+        impl Native for $float {
+            type Vector<S: Simd> = $name<S>;
         }
-        values
-    }};
-}
 
-macro_rules! comparisons {
-    ($($name:ident $operator:tt $example:literal;)*) => {$(
-        #[doc = concat!("The lanes in which `self ", stringify!($operator), " other`.")]
-        ///
-        /// ```
-        /// # use tensor::Lanes;
-        #[doc = concat!("let mask = Lanes::splat(1).", stringify!($name), "(", $example, ");")]
-        /// assert_eq!(mask.select(7, 0), Lanes::splat(7));
-        /// ```
-        #[inline(always)]
-        #[must_use]
-        pub fn $name(self, other: impl Into<Self>) -> Mask {
-            let other = other.into();
-            Mask(each!(lane => self.0[lane] $operator other.0[lane], false))
-        }
-    )*};
-}
-
-impl<T: Number> Lanes<T> {
-    /// `value` in every lane. See [`Lanes`] for an example.
-    #[inline(always)]
-    #[must_use]
-    pub fn splat(value: T) -> Self {
-        Self([value; WIDTH])
-    }
-
-    /// `f` of each lane. It vectorises if `f` is plain arithmetic, or from [`math`](crate::math).
-    ///
-    /// ```
-    /// # use tensor::Lanes;
-    /// assert_eq!(Lanes::splat(9.0f32).map(f32::sqrt), Lanes::splat(3.0));
-    /// ```
-    #[inline(always)]
-    #[must_use]
-    pub fn map(self, f: impl Fn(T) -> T) -> Self {
-        Self(each!(lane => f(self.0[lane]), T::ZERO))
-    }
-
-    comparisons! {
-        equal == "1";
-        not_equal != "2";
-        less < "2";
-        less_equal <= "1";
-        greater > "0";
-        greater_equal >= "1";
-    }
-
-    /// The greater of each pair, or NaN if either is.
-    ///
-    /// ```
-    /// # use tensor::Lanes;
-    /// assert_eq!(Lanes::splat(-1).maximum(0), Lanes::splat(0));
-    /// ```
-    #[inline(always)]
-    #[must_use]
-    pub fn maximum(self, other: impl Into<Self>) -> Self {
-        let other = other.into();
-        (self.greater(other) | self.nans()).select(self, other)
-    }
-
-    /// The lesser of each pair, or NaN if either is.
-    ///
-    /// ```
-    /// # use tensor::Lanes;
-    /// assert_eq!(Lanes::splat(9).minimum(6), Lanes::splat(6));
-    /// ```
-    #[inline(always)]
-    #[must_use]
-    pub fn minimum(self, other: impl Into<Self>) -> Self {
-        let other = other.into();
-        (self.less(other) | self.nans()).select(self, other)
-    }
-
-    #[inline(always)]
-    fn nans(self) -> Mask {
-        Mask(each!(lane => is_nan(self.0[lane]), false))
-    }
-}
-
-impl<T: Number> From<T> for Lanes<T> {
-    #[inline(always)]
-    fn from(value: T) -> Self {
-        Self::splat(value)
-    }
-}
-
-impl Mask {
-    /// `yes` in the lanes that are set, and `no` in the others. See [`Mask`] for an example.
-    #[inline(always)]
-    #[must_use]
-    pub fn select<T: Number>(self, yes: impl Into<Lanes<T>>, no: impl Into<Lanes<T>>) -> Lanes<T> {
-        let (yes, no) = (yes.into(), no.into());
-        Lanes(
-            each!(lane => std::hint::select_unpredictable(self.0[lane], yes.0[lane], no.0[lane]), T::ZERO),
-        )
-    }
-}
-
-macro_rules! arithmetic {
-    ($($Op:ident $op:ident $f:ident;)*) => {$(
-        impl<T: Number, R: Into<Self>> $Op<R> for Lanes<T> {
-            type Output = Self;
+        impl<S: Simd> Vector for $name<S> {
+            type Scalar = $float;
+            type Simd = S;
+            type Register = S::$vector;
+            const WIDTH: usize = size_of::<S::$vector>() / size_of::<$float>();
 
             #[inline(always)]
-            fn $op(self, other: R) -> Self {
-                let other = other.into();
-                Self(each!(lane => T::$f(self.0[lane], other.0[lane]), T::ZERO))
+            fn splat(simd: S, x: $float) -> Self {
+                Self(simd, simd.$splat(x))
             }
-        }
-    )*};
-}
-arithmetic! {
-    Add add plus;
-    Sub sub minus;
-    Mul mul times;
-    Div div over;
-}
-
-impl<T: Number> Neg for Lanes<T> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn neg(self) -> Self {
-        self.map(T::negated)
-    }
-}
-
-macro_rules! logic {
-    ($($Op:ident $op:ident;)*) => {$(
-        impl $Op for Mask {
-            type Output = Self;
-
             #[inline(always)]
-            fn $op(self, other: Self) -> Self {
-                Self(each!(lane => self.0[lane].$op(other.0[lane]), false))
+            fn from_register(simd: S, register: S::$vector) -> Self {
+                Self(simd, register)
+            }
+            #[inline(always)]
+            fn register(self) -> S::$vector {
+                self.1
+            }
+            #[inline(always)]
+            fn add(self, other: Self) -> Self {
+                Self(self.0, self.0.$add(self.1, other.1))
+            }
+            #[inline(always)]
+            fn mul_add(self, factor: Self, term: Self) -> Self {
+                Self(self.0, self.0.$mul_add(self.1, factor.1, term.1))
+            }
+            #[inline(always)]
+            fn max(self, other: Self) -> Self {
+                Self(self.0, self.0.$max(self.1, other.1))
+            }
+            #[inline(always)]
+            fn min(self, other: Self) -> Self {
+                Self(self.0, self.0.$min(self.1, other.1))
+            }
+            #[inline(always)]
+            fn sub(self, other: Self) -> Self {
+                Self(self.0, self.0.$sub(self.1, other.1))
+            }
+            #[inline(always)]
+            fn reduce_min(self) -> $float {
+                self.0.$reduce_min(self.1)
+            }
+            #[inline(always)]
+            fn reduce_sum(self) -> $float {
+                self.0.$reduce_sum(self.1)
+            }
+            #[inline(always)]
+            fn reduce_max(self) -> $float {
+                self.0.$reduce_max(self.1)
             }
         }
-    )*};
-}
-logic! {
-    BitAnd bitand;
-    BitOr bitor;
-    BitXor bitxor;
+    };
 }
 
-impl Not for Mask {
-    type Output = Self;
+vector! {
+    F32s, f32, f32s, splat_f32s, add_f32s, mul_add_e_f32s, max_f32s,
+    min_f32s, sub_f32s, reduce_sum_f32s, reduce_max_f32s, reduce_min_f32s
+}
+vector! {
+    F64s, f64, f64s, splat_f64s, add_f64s, mul_add_e_f64s, max_f64s,
+    min_f64s, sub_f64s, reduce_sum_f64s, reduce_max_f64s, reduce_min_f64s
+}
 
-    #[inline(always)]
-    fn not(self) -> Self {
-        Self(each!(lane => !self.0[lane], false))
+/// Asks for the cache line of `address`, which may be any address.
+#[inline(always)]
+pub(super) fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {
+        sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
     }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
+/// Independent accumulators, enough to hide the latency of an addition.
+pub(super) const CHAINS: usize = 8;
+
+#[inline(always)]
+pub(super) fn sum_of_chains<V: Vector>([a, b, c, d, e, f, g, h]: [V; CHAINS]) -> V {
+    a.add(b).add(c.add(d)).add(e.add(f).add(g.add(h)))
 }

@@ -1,7 +1,7 @@
 //! Row-major order over several strided operands at once.
 
-/// As many as a tensor can have.
-pub(super) const MAX_AXES: usize = 8;
+use super::geometry::{Geometry, cannot_stretch};
+use crate::shape::MAX_RANK;
 
 /// One axis of a walk: its length, and each operand's stride along it.
 pub(crate) type Step<const N: usize> = (usize, [isize; N]);
@@ -13,7 +13,7 @@ pub(crate) type Step<const N: usize> = (usize, [isize; N]);
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Walk<const N: usize> {
     rank: usize,
-    axes: [Step<N>; MAX_AXES],
+    axes: [Step<N>; MAX_RANK],
 }
 
 impl<const N: usize> Walk<N> {
@@ -22,7 +22,7 @@ impl<const N: usize> Walk<N> {
     pub(crate) fn new(sizes: &[usize], strides: [&[isize]; N]) -> Self {
         let mut walk = Self {
             rank: 0,
-            axes: [(0, [0; N]); MAX_AXES],
+            axes: [(0, [0; N]); MAX_RANK],
         };
         if sizes.contains(&0) {
             walk.rank = 1;
@@ -30,6 +30,30 @@ impl<const N: usize> Walk<N> {
         }
         for (axis, &size) in sizes.iter().enumerate() {
             walk.push((size, strides.map(|strides| strides[axis])));
+        }
+        walk
+    }
+
+    /// The walk over the cells of the first operand, to whose shape the others are stretched. It
+    /// panics if one does not stretch.
+    #[inline(never)]
+    pub(super) fn broadcast(operands: [&Geometry; N]) -> Self {
+        let (sizes, mut walk) = (operands[0].sizes(), Self::new(&[], [&[]; N]));
+        for (axis, &size) in sizes.iter().enumerate() {
+            let mut strides = [0; N];
+            for (stride, operand) in strides.iter_mut().zip(operands) {
+                let stretched = operand.stretched_stride(sizes.len() - 1 - axis, size);
+                *stride = stretched.unwrap_or_else(|| cannot_stretch(operand.sizes(), sizes));
+            }
+            walk.push((size, strides));
+        }
+        for operand in operands {
+            if operand.sizes().len() > sizes.len() {
+                cannot_stretch(operand.sizes(), sizes);
+            }
+        }
+        if sizes.contains(&0) {
+            (walk.rank, walk.axes[0]) = (1, (0, [0; N]));
         }
         walk
     }
@@ -43,7 +67,8 @@ impl<const N: usize> Walk<N> {
         let spans = strides.map(|stride| stride.wrapping_mul(size as isize));
         match self.axes[..self.rank].last_mut() {
             Some((outer_size, outer)) if *outer == spans => {
-                *outer_size *= size;
+                // Only the lengths of an empty walk can overflow, and its axes are then discarded.
+                *outer_size = outer_size.wrapping_mul(size);
                 *outer = strides;
             }
             _ => {
@@ -98,7 +123,7 @@ impl<const N: usize> Walk<N> {
         Offsets {
             left: self.len(),
             walk: self,
-            index: [0; MAX_AXES],
+            index: [0; MAX_RANK],
             next: [0; N],
         }
     }
@@ -108,7 +133,7 @@ impl<const N: usize> Walk<N> {
 #[derive(Clone, Debug)]
 pub(crate) struct Offsets<const N: usize> {
     walk: Walk<N>,
-    index: [usize; MAX_AXES],
+    index: [usize; MAX_RANK],
     next: [isize; N],
     left: usize,
 }

@@ -1,9 +1,8 @@
 //! The functions that networks are made of.
 //!
 //! Class bounds sit on each method, where a failure is reported in the trait's words.
-#![allow(unsafe_code)]
 
-use super::apply::{binary, room, unary};
+use super::apply::{binary, unary};
 use super::functions::evaluate;
 use crate::kernels::layer_norm::layer_norm;
 use crate::kernels::softmax::{softmax, softmax_into};
@@ -149,14 +148,13 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         let (shape, inner) = (self.shape(), shape::count(after));
         let mut result = match self.try_into_owned() {
             Ok(owned) => owned,
-            Err(other) => match other.view().try_into_dense() {
-                // SAFETY: the room is used within the call, and the kernel fills it.
-                Ok(dense) => unsafe {
-                    return Tensor::allocate(shape, false, |first| {
-                        softmax_into(room(first, shape), dense.as_slice(), len, inner)
+            Err(other) => match other.dense_slice() {
+                Some(values) => {
+                    return Tensor::from_kernel(shape, |output| {
+                        softmax_into(output, values, len, inner)
                     });
-                },
-                Err(_) => other.into_dense(),
+                }
+                None => other.into_dense(),
             },
         };
         softmax(result.as_mut_slice(), len, inner);

@@ -1,9 +1,8 @@
 //! Arithmetic on inline arrays, with no dispatch and no allocation.
 
-use crate::scalar::Number;
+use crate::scalar::{Number, for_types};
 use crate::shape::{Absorb, StaticShape};
 use crate::tensor::{Array, Operand};
-use half::{bf16, f16};
 use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
 /// `f` of each cell and of its counterpart in `other`. The shapes are static, so the copy folds away.
@@ -54,9 +53,9 @@ macro_rules! operators {
                 *self = combine(*self, other, T::$f);
             }
         }
-        operators!(@scalars $Op $op $f, i8 i16 i32 i64 u8 u16 u32 u64 f16 bf16 f32 f64);
+        for_types!(Number, operators, @scalars $Op $op $f,);
     )*};
-    (@scalars $Op:ident $op:ident $f:ident, $($T:ty)*) => {$(
+    (@scalars $Op:ident $op:ident $f:ident, [$($T:ty,)*]) => {$(
         impl<S: StaticShape> $Op<Array<$T, S>> for $T {
             type Output = Array<$T, S>;
 
@@ -80,7 +79,7 @@ operators! {
     Add add, AddAssign add_assign: plus;
     Sub sub, SubAssign sub_assign: minus;
     Mul mul, MulAssign mul_assign: times;
-    Div div, DivAssign div_assign: over;
+    Div div, DivAssign div_assign: divide;
 }
 
 impl<T: Number, S: StaticShape> Neg for Array<T, S> {

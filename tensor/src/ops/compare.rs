@@ -1,6 +1,7 @@
 //! Comparisons, cell by cell.
 
-use super::apply::{adapt, binary_to, map};
+use super::adapt;
+use super::apply::{binary_to, mapped};
 use crate::scalar::{Float, Scalar, is_nan};
 use crate::shape::{Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::Storage;
@@ -72,7 +73,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        map(self.shape(), (self.view(),), adapt::one(is_nan))
+        mapped(self.shape(), (self.erased(),), adapt::one(is_nan))
     }
 
     /// Where a cell is infinite, of either sign.
@@ -89,7 +90,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        map(self.shape(), (self.view(),), adapt::one(is_infinite))
+        mapped(self.shape(), (self.erased(),), adapt::one(is_infinite))
     }
 
     /// Where a cell is neither infinite nor NaN.
@@ -106,6 +107,6 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        map(self.shape(), (self.view(),), adapt::one(is_finite))
+        mapped(self.shape(), (self.erased(),), adapt::one(is_finite))
     }
 }

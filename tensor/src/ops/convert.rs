@@ -1,7 +1,7 @@
 //! Conversion between scalar types.
-#![allow(unsafe_code)]
 
-use super::apply::{adapt, map};
+use super::{adapt, apply::mapped};
+use crate::kernels::convert::{convert, has_instruction, is_f16_and_f32};
 use crate::scalar::{Scalar, cast};
 use crate::shape::{Layout, Shape};
 use crate::storage::Storage;
@@ -22,24 +22,12 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     #[must_use]
     #[track_caller]
     pub fn astype<U: Scalar>(&self) -> Tensor<U, S> {
-        #[cfg(target_arch = "x86_64")]
+        if const { is_f16_and_f32::<T, U>() }
+            && has_instruction::<T, U>()
+            && let Some(values) = self.dense_slice()
         {
-            use {
-                super::apply::room,
-                crate::kernels::convert::{convert, is_native},
-            };
-            if is_native::<T, U>()
-                && let Ok(dense) = self.view().try_into_dense()
-            {
-                let shape = self.shape();
-                // SAFETY: the room is used within the call, and the kernel fills it.
-                return unsafe {
-                    Tensor::allocate(shape, false, |first| {
-                        convert(room(first, shape), dense.as_slice())
-                    })
-                };
-            }
+            return Tensor::from_kernel(self.shape(), |output| convert(output, values));
         }
-        map(self.shape(), (self.view(),), adapt::one(cast))
+        mapped(self.shape(), (self.erased(),), adapt::one(cast))
     }
 }

@@ -1,10 +1,10 @@
 //! Functions of one number, cell by cell.
 
 use super::apply::{binary, unary};
-use crate::kernels::{Loop, SimdLevel, dispatch_loop};
+use crate::kernels::{SimdLevel, search};
 use crate::scalar::function::{Ceil, Erf, Exp, Floor, Function, Ln, Round, Sqrt, Tanh};
 use crate::scalar::function::{Cos, NearCos, NearSin, Sin, is_huge_angle};
-use crate::scalar::{Float, Number, Scalar, ScalarType, cast};
+use crate::scalar::{Float, Number, Precision, Scalar, cast};
 use crate::shape::{Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::Storage;
 use crate::tensor::{Operand, Tensor};
@@ -31,9 +31,7 @@ fn of_angles<Near: Function, Any: Function, T: Float, S: Shape>(
     fn dense<Near: Function, Any: Function, T: Float, S: Shape>(
         x: Tensor<T, S, impl Storage>,
     ) -> Tensor<T, S> {
-        let mut found = false;
-        dispatch_loop(FindHugeAngle(x.as_slice(), &mut found));
-        if found {
+        if search::any(x.as_slice(), is_huge_angle) {
             evaluate::<Any, _, _>(x)
         } else {
             evaluate::<Near, _, _>(x)
@@ -45,19 +43,6 @@ fn of_angles<Near: Function, Any: Function, T: Float, S: Shape>(
     }
 }
 
-struct FindHugeAngle<'a, T>(&'a [T], &'a mut bool);
-
-impl<T: Float> Loop for FindHugeAngle<'_, T> {
-    #[inline(always)]
-    fn run<Level>(self) {
-        let mut found = 0;
-        for &x in self.0 {
-            found |= u32::from(is_huge_angle(x));
-        }
-        *self.1 = found != 0;
-    }
-}
-
 #[inline(always)]
 fn square<T: Number>(x: T) -> T {
     T::times(x, x)
@@ -65,7 +50,7 @@ fn square<T: Number>(x: T) -> T {
 
 #[inline(always)]
 fn pow<T: Float>(x: T, y: T) -> T {
-    if const { matches!(T::TYPE, ScalarType::F64) } {
+    if const { T::TYPE.has(Precision::Double) } {
         cast(f64::powf(cast(x), cast(y)))
     } else {
         cast(f32::powf(cast(x), cast(y)))

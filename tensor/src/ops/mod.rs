@@ -7,18 +7,19 @@
 #[cfg(test)]
 mod accuracy;
 mod activations;
+mod adapt;
 mod apply;
 mod array;
 mod array_matmul;
-mod cellwise;
 mod compare;
 mod convert;
+mod dot;
 mod functions;
 mod matmul;
 mod operators;
 mod reduce;
+mod scan;
 mod select;
-mod sums;
 mod variants;
 mod zip;
 

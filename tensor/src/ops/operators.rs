@@ -1,11 +1,10 @@
 //! Rust's operators and their assigning forms.
 
 use super::apply::{assign, binary, unary};
-use crate::scalar::{Arithmetic, Bitwise, Integer, Logic, Number, Scalar, Shift};
+use crate::scalar::{Arithmetic, Bitwise, Integer, Logic, Number, Scalar, Shift, for_types};
 use crate::shape::{Absorb, Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::{Storage, Writable};
 use crate::tensor::{Operand, Tensor, ViewMut};
-use half::{bf16, f16};
 use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 use std::ops::{Rem, RemAssign, Shl, ShlAssign, Shr, ShrAssign};
@@ -28,11 +27,11 @@ impl<R, B: Writable> WrittenTo<B> for R {
 }
 
 macro_rules! operators {
-    ($Class:ident: $types:tt;
+    ($Class:ident;
         $($(#[$doc:meta])* $Op:ident $op:ident, $Assign:ident $assign:ident: $f:ident;)*) => {$(
         operators!(@tensor $(#[$doc])* $Op $op $Class $f, Tensor<T, S, B, L>);
         operators!(@tensor $Op $op $Class $f, &Tensor<T, S, B, L>);
-        operators!(@scalars $Op $op $f, $types);
+        for_types!($Class, operators, @scalars $Op $op $f,);
 
         impl<T: $Class, S: Shape, B: Storage, L: Layout, R: Operand<T>> $Assign<R> for Tensor<T, S, B, L>
         where
@@ -62,7 +61,7 @@ macro_rules! operators {
         }
     };
     // The orphan rule allows a scalar on the left only type by type.
-    (@scalars $Op:ident $op:ident $f:ident, [$($T:ty)*]) => {$(
+    (@scalars $Op:ident $op:ident $f:ident, [$($T:ty,)*]) => {$(
         operators!(@scalar $Op $op $f, $T, Tensor<$T, S, B, L>);
         operators!(@scalar $Op $op $f, $T, &Tensor<$T, S, B, L>);
     )*};
@@ -80,7 +79,7 @@ macro_rules! operators {
 }
 
 operators! {
-    Number: [i8 i16 i32 i64 u8 u16 u32 u64 f16 bf16 f32 f64];
+    Number;
     /// Adds cell by cell. Like every operator it broadcasts, takes a tensor, a reference, a view or
     /// a scalar on either side, and reuses the memory of an owned dense operand. Integers wrap, in
     /// every build.
@@ -117,7 +116,7 @@ operators! {
     /// # use tensor::prelude::*;
     /// assert_eq!(tensor![7, -7, 7] / tensor![2, 2, 0], tensor![3, -3, 0]);
     /// ```
-    Div div, DivAssign div_assign: over;
+    Div div, DivAssign div_assign: divide;
     /// The remainder of a division, with the sign of the left side, as in Rust and NumPy's `fmod`.
     /// Division by zero leaves zero from an integer, and NaN from a float.
     ///
@@ -129,7 +128,7 @@ operators! {
 }
 
 operators! {
-    Bitwise: [bool i8 i16 i32 i64 u8 u16 u32 u64];
+    Bitwise;
     /// Bitwise and, which for `bool` is logical and.
     ///
     /// ```
@@ -137,25 +136,25 @@ operators! {
     /// let x = tensor![1, 5, 9];
     /// assert_eq!(x.greater(2) & x.less(7), tensor![false, true, false]);
     /// ```
-    BitAnd bitand, BitAndAssign bitand_assign: both;
+    BitAnd bitand, BitAndAssign bitand_assign: bit_and;
     /// Bitwise or, which for `bool` is logical or.
     ///
     /// ```
     /// # use tensor::prelude::*;
     /// assert_eq!(tensor![0b01, 0b10] | 0b10, tensor![0b11, 0b10]);
     /// ```
-    BitOr bitor, BitOrAssign bitor_assign: either;
+    BitOr bitor, BitOrAssign bitor_assign: bit_or;
     /// Bitwise exclusive or.
     ///
     /// ```
     /// # use tensor::prelude::*;
     /// assert_eq!(tensor![0b01, 0b10] ^ 0b10, tensor![0b11, 0b00]);
     /// ```
-    BitXor bitxor, BitXorAssign bitxor_assign: differing;
+    BitXor bitxor, BitXorAssign bitxor_assign: bit_xor;
 }
 
 operators! {
-    Integer: [i8 i16 i32 i64 u8 u16 u32 u64];
+    Integer;
     /// Shifts left. A count that is negative, or not below the type's width, gives zero.
     ///
     /// ```
@@ -206,5 +205,5 @@ prefixes! {
     /// # use tensor::prelude::*;
     /// assert_eq!(!tensor![true, false], tensor![false, true]);
     /// ```
-    Not not, Bitwise: inverted;
+    Not not, Bitwise: bit_not;
 }

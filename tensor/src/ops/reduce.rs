@@ -1,12 +1,10 @@
 //! Reductions: of the whole tensor, along an axis that goes, and along an axis that stays as `One`.
-#![allow(unsafe_code)]
 
-use super::apply::room;
 use crate::kernels::folds::{
-    All, Any, ArgMax, ArgMin, CountTrue, FloatProduct, Fold, Max, Min, Spread, Sum, WrappingProduct,
+    All, Any, ArgMax, ArgMin, CountTrue, FloatProduct, Fold, Max, Min, Sum, Variance,
+    WrappingProduct,
 };
 use crate::kernels::reduce::{Statistic, fold_all, fold_axis, fold_dense, mend_overflow};
-use crate::kernels::walk::Walk;
 use crate::scalar::{Float, Number, Scalar, cast, is_finite};
 use crate::shape::{self, Axis, Layout, One, Shape};
 use crate::storage::Storage;
@@ -44,7 +42,7 @@ reductions! {
     Wrapped<T: Number> of T: WrappingProduct, T, None, |product, _| cast(product);
     Multiplied<T: Number> of T: FloatProduct, T, None, |product, _| cast(product.value());
     Mean<T: Float> of T: Sum, T, None, |sum, count| cast(cast::<_, f64>(sum) / count as f64);
-    Variance<T: Float> of T: Spread, T, None, |moments, _| cast(moments.variance());
+    MeanSquare<T: Float> of T: Variance, T, None, |moments, _| cast(moments.variance());
     Greatest<T: Number> of T: Max, T, Some("max"), |max, _| max;
     Least<T: Number> of T: Min, T, Some("min"), |min, _| min;
     PlaceOfGreatest<T: Number> of T: ArgMax, i64, Some("argmax"), |(_, index), _| index as i64;
@@ -172,10 +170,10 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        self.statistic::<Variance>(Statistic::Variance)
+        self.statistic::<MeanSquare>(Statistic::Variance)
     }
 
-    along_an_axis!(var, var_axis, var_keep: Float, statistic_axis::<Variance>(Statistic::Variance), T, "[1.0, 1.0]", "[6.25, 0.25]");
+    along_an_axis!(var, var_axis, var_keep: Float, statistic_axis::<MeanSquare>(Statistic::Variance), T, "[1.0, 1.0]", "[6.25, 0.25]");
 
     /// The greatest cell, or NaN if any is NaN.
     ///
@@ -283,9 +281,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         if let Some(values) = self.dense_slice() {
             return fold_dense::<T, F>(values);
         }
-        let walk = Walk::new(self.sizes().as_ref(), [self.strides().as_ref()]);
-        // SAFETY: the walk visits this tensor's cells.
-        unsafe { fold_all::<T, F>(self.pointers(), walk) }
+        fold_all::<T, F>(&self.erased())
     }
 
     #[inline]
@@ -304,17 +300,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     {
         let mut result = [self.reduce::<R>()];
         if const { T::TYPE.is_float() } && !is_finite(result[0]) {
-            let lane = Walk::new(self.sizes().as_ref(), [self.strides().as_ref()]);
-            // SAFETY: the lane is this tensor's cells.
-            unsafe {
-                mend_overflow(
-                    statistic,
-                    &mut result,
-                    self.pointers(),
-                    &Walk::new(&[], [&[]]),
-                    &lane,
-                )
-            };
+            mend_overflow(statistic, &mut result, &self.erased(), None);
         }
         result[0]
     }
@@ -331,20 +317,12 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     {
         let mut results = self.reduce_axis::<R, O>(axis);
         if const { T::TYPE.is_float() } {
-            let (mut kept, strides) = (self.sizes(), self.strides());
-            let len = std::mem::replace(&mut kept.as_mut()[axis], 1);
-            let kept = Walk::new(kept.as_ref(), [strides.as_ref()]);
-            let lane = Walk::new(&[len], [&strides.as_ref()[axis..]]);
-            // SAFETY: the two walks together visit this tensor's cells.
-            unsafe {
-                mend_overflow(
-                    statistic,
-                    results.as_mut_slice(),
-                    self.pointers(),
-                    &kept,
-                    &lane,
-                )
-            };
+            mend_overflow(
+                statistic,
+                results.as_mut_slice(),
+                &self.erased(),
+                Some(axis),
+            );
         }
         results
     }
@@ -366,33 +344,18 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     #[inline]
     #[track_caller]
     fn reduce_axis<R: Reduction<T>, O: Shape>(&self, axis: usize) -> Tensor<R::Output, O> {
-        let (mut kept, strides) = (self.sizes(), self.strides());
-        let (len, stride) = (
-            std::mem::replace(&mut kept.as_mut()[axis], 1),
-            strides.as_ref()[axis],
-        );
+        let mut sizes = self.sizes();
+        let len = std::mem::replace(&mut sizes.as_mut()[axis], 1);
         if let Some(name) = R::NEEDS_VALUES.filter(|_| len == 0) {
             no_values(name, self.sizes().as_ref(), Some(axis));
         }
-        let mut sizes = kept;
         if O::RANK < S::RANK {
             sizes.as_mut().copy_within(axis + 1.., axis);
         }
         let shape = shape::from_sizes(&sizes.as_ref()[..O::RANK]);
-        // SAFETY: the walk and the axis together visit this tensor's cells, and the kernel writes
-        // each cell of the result.
-        unsafe {
-            Tensor::allocate(shape, false, |output| {
-                let kept = Walk::new(kept.as_ref(), [strides.as_ref()]);
-                fold_axis::<T, R::Fold, _>(
-                    room(output, shape),
-                    self.pointers(),
-                    kept,
-                    (len, stride),
-                    finisher::<T, R>(len),
-                );
-            })
-        }
+        Tensor::from_kernel(shape, |output| {
+            fold_axis::<T, R::Fold, _>(output, &self.erased(), axis, finisher::<T, R>(len))
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Operations that choose one of several values for each cell.
 
-use super::apply::{binary, map, unary};
+use super::apply::{binary, mapped, unary};
 use crate::element::Element;
 use crate::scalar::{Scalar, is_nan};
 use crate::shape::{self, Broadcast, Broadcasted, Layout, Shape};
@@ -111,6 +111,6 @@ impl<S: Shape, B: Storage, L: Layout> Tensor<bool, S, B, L> {
         let (yes, no) = (yes.as_view(), no.as_view());
         let shape: Broadcasted<S, X::Shape> = shape::broadcast_shapes(self.shape(), yes.shape());
         let shape = shape::broadcast_shapes(shape, no.shape());
-        map(shape, (self.view(), yes, no), choose)
+        mapped(shape, (self.erased(), yes.erased(), no.erased()), choose)
     }
 }

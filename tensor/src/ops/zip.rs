@@ -1,8 +1,8 @@
 //! A user's function over several tensors, in one pass.
 
-use super::apply;
+use super::{adapt, apply::mapped};
 use crate::element::Element;
-use crate::kernels::Kernel;
+use crate::kernels::{Kernel, elementwise};
 use crate::scalar::Number;
 use crate::shape::{self, Absorb, Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::{Storage, Writable};
@@ -45,7 +45,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     #[track_caller]
     #[doc(alias = "mapv")]
     pub fn map<U: Element>(&self, f: impl Fn(T) -> U + Sync) -> Tensor<U, S> {
-        apply::map(self.shape(), (self.view(),), apply::adapt::one(f))
+        mapped(self.shape(), (self.erased(),), adapt::one(f))
     }
 }
 
@@ -128,7 +128,7 @@ macro_rules! zips {
             {
                 let views = ($(self.operands.$at.as_view(),)*);
                 let shape = list!($({ views.$at.shape() })*).broadcast();
-                apply::map(shape, views, #[inline(always)] move |values| f($(values.$at),*))
+                mapped(shape, ($(views.$at.erased(),)*), #[inline(always)] move |values| f($(values.$at),*))
             }
 
             /// Replaces each cell of `target` by `f` of it and of the operands' cells.
@@ -149,7 +149,7 @@ macro_rules! zips {
                 let views = ($(self.operands.$at.as_view(),)*);
                 let shape = list!($({ views.$at.shape() })*).broadcast();
                 let _: S = shape::broadcast_shapes(target.shape(), shape);
-                apply::update(target.view_mut(), views, #[inline(always)] move |old, values| f(old, $(values.$at),*));
+                elementwise::update(target.erased_mut(), ($(views.$at.erased(),)*), #[inline(always)] move |old, values| f(old, $(values.$at),*));
             }
         }
 
@@ -167,7 +167,8 @@ macro_rules! zips {
                 shapes!($($X T)*): Shapes<Output = S>,
             {
                 let views = ($(self.operands.$at.as_view(),)*);
-                apply::run(list!($({ views.$at.shape() })*).broadcast(), views, kernel)
+                let shape = list!($({ views.$at.shape() })*).broadcast();
+                Tensor::build(shape, |output| elementwise::run_kernel(output, ($(views.$at.erased(),)*), kernel))
             }
         }
     )*};

@@ -14,7 +14,7 @@ pub trait Arithmetic: Copy {
     fn plus(a: Self, b: Self) -> Self;
     fn minus(a: Self, b: Self) -> Self;
     fn times(a: Self, b: Self) -> Self;
-    fn over(a: Self, b: Self) -> Self;
+    fn divide(a: Self, b: Self) -> Self;
     fn modulo(a: Self, b: Self) -> Self;
     fn negated(a: Self) -> Self;
     fn magnitude(a: Self) -> Self;
@@ -37,7 +37,7 @@ macro_rules! arithmetic {
         $(arithmetic!(@one $type, $wide, $lowest, $a, $b, $functions);)*
     };
     (@one $type:ty, $wide:ty, $lowest:ident, $a:ident, $b:ident,
-        [$plus:expr, $minus:expr, $times:expr, $over:expr, $modulo:expr, $negated:expr,
+        [$plus:expr, $minus:expr, $times:expr, $divide:expr, $modulo:expr, $negated:expr,
             $magnitude:expr $(,)?]) => {
         impl Arithmetic for $type {
             type Wide = $wide;
@@ -49,7 +49,7 @@ macro_rules! arithmetic {
             #[inline(always)]
             fn times($a: Self, $b: Self) -> Self { $times }
             #[inline(always)]
-            fn over($a: Self, $b: Self) -> Self { $over }
+            fn divide($a: Self, $b: Self) -> Self { $divide }
             #[inline(always)]
             fn modulo($a: Self, $b: Self) -> Self { $modulo }
             #[inline(always)]

@@ -1,11 +1,13 @@
 //! Operations on the bits of integers and `bool`.
 
+use super::for_types;
+
 /// `&`, `|`, `^` and `!`.
 pub trait Logic: Copy {
-    fn both(a: Self, b: Self) -> Self;
-    fn either(a: Self, b: Self) -> Self;
-    fn differing(a: Self, b: Self) -> Self;
-    fn inverted(a: Self) -> Self;
+    fn bit_and(a: Self, b: Self) -> Self;
+    fn bit_or(a: Self, b: Self) -> Self;
+    fn bit_xor(a: Self, b: Self) -> Self;
+    fn bit_not(a: Self) -> Self;
 }
 
 /// `<<` and `>>`. A count that is negative, or not below the width, shifts every bit out.
@@ -15,22 +17,22 @@ pub trait Shift: Copy {
 }
 
 macro_rules! logic {
-    ($($type:ty)*) => {$(
+    ([$($type:ty,)*]) => {$(
         impl Logic for $type {
             #[inline(always)]
-            fn both(a: Self, b: Self) -> Self { a & b }
+            fn bit_and(a: Self, b: Self) -> Self { a & b }
             #[inline(always)]
-            fn either(a: Self, b: Self) -> Self { a | b }
+            fn bit_or(a: Self, b: Self) -> Self { a | b }
             #[inline(always)]
-            fn differing(a: Self, b: Self) -> Self { a ^ b }
+            fn bit_xor(a: Self, b: Self) -> Self { a ^ b }
             #[inline(always)]
-            fn inverted(a: Self) -> Self { !a }
+            fn bit_not(a: Self) -> Self { !a }
         }
     )*};
 }
 
 macro_rules! shifts {
-    ($($type:ty)*) => {$(
+    ([$($type:ty,)*]) => {$(
         impl Shift for $type {
             #[inline(always)]
             fn shifted_left(a: Self, count: Self) -> Self {
@@ -45,5 +47,5 @@ macro_rules! shifts {
     )*};
 }
 
-logic!(bool i8 i16 i32 i64 u8 u16 u32 u64);
-shifts!(i8 i16 i32 i64 u8 u16 u32 u64);
+for_types!(Bitwise, logic);
+for_types!(Integer, shifts);

@@ -1,6 +1,6 @@
 //! Conversions between any two scalars, with the meaning of Rust's `as`.
 
-use super::sixteen::Sixteen;
+use super::half_float::HalfFloat;
 use super::truncate::Truncate;
 use half::{bf16, f16};
 

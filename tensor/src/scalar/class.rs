@@ -1,5 +1,4 @@
-use super::{Arithmetic, Cast, Logic, ScalarType, Shift, cast};
-use half::{bf16, f16};
+use super::{Arithmetic, Cast, Logic, ScalarType, Shift, cast, scalar_table};
 use std::fmt::{Debug, Display};
 use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
@@ -8,7 +7,7 @@ use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssi
 pub trait Sealed: Cast {}
 
 /// One of the thirteen types that tensors store: `bool`, `i8` to `i64`, `u8` to `u64`,
-/// [`f16`](struct@f16), [`bf16`], `f32` and `f64`.
+/// [`f16`](struct@half::f16), [`bf16`](half::bf16), `f32` and `f64`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a scalar type",
     note = "the scalars are bool, i8 to i64, u8 to u64, f16, bf16, f32 and f64",
@@ -40,7 +39,7 @@ pub trait Bitwise: Scalar + Logic {}
 #[diagnostic::on_unimplemented(message = "`{Self}` is not an integer type")]
 pub trait Integer: Number + Bitwise + Shift + TryInto<usize> {}
 
-/// [`f16`](struct@f16), [`bf16`], `f32` and `f64`.
+/// [`f16`](struct@half::f16), [`bf16`](half::bf16), `f32` and `f64`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a floating-point type",
     note = "`astype::<f32>()` converts a tensor"
@@ -74,7 +73,14 @@ pub trait Float:
 }
 
 macro_rules! scalars {
-    ($($type:ty = $variant:ident, $zero:expr, $one:expr $(, $class:ident)*;)*) => {$(
+    ([] truth: $truth:tt integers: $integers:tt floats: $floats:tt) => {
+        scalars!([Bitwise] $truth);
+        scalars!([Number Bitwise Integer] $integers);
+        scalars!([Number Float] $floats);
+    };
+    ($classes:tt {
+        $($(#[$_doc:meta])* $variant:ident: $type:ty, $_name:literal, $zero:expr, $one:expr $(, $_rest:expr)*;)*
+    }) => {$(
         impl Sealed for $type {}
         #[diagnostic::do_not_recommend]
         impl Scalar for $type {
@@ -82,22 +88,10 @@ macro_rules! scalars {
             const ZERO: Self = $zero;
             const ONE: Self = $one;
         }
-        $(#[diagnostic::do_not_recommend] impl $class for $type {})*
+        scalars!($classes for $type);
     )*};
+    ([$($Class:ident)*] for $type:ty) => {
+        $(#[diagnostic::do_not_recommend] impl $Class for $type {})*
+    };
 }
-
-scalars! {
-    bool = Bool, false, true, Bitwise;
-    i8 = I8, 0, 1, Number, Bitwise, Integer;
-    i16 = I16, 0, 1, Number, Bitwise, Integer;
-    i32 = I32, 0, 1, Number, Bitwise, Integer;
-    i64 = I64, 0, 1, Number, Bitwise, Integer;
-    u8 = U8, 0, 1, Number, Bitwise, Integer;
-    u16 = U16, 0, 1, Number, Bitwise, Integer;
-    u32 = U32, 0, 1, Number, Bitwise, Integer;
-    u64 = U64, 0, 1, Number, Bitwise, Integer;
-    f16 = F16, f16::ZERO, f16::ONE, Number, Float;
-    bf16 = Bf16, bf16::ZERO, bf16::ONE, Number, Float;
-    f32 = F32, 0.0, 1.0, Number, Float;
-    f64 = F64, 0.0, 1.0, Number, Float;
-}
+scalar_table!(scalars);

@@ -1,7 +1,7 @@
 //! The functions of one float as types, so that one kernel serves them all.
 
 use super::elementary::{double, single};
-use super::{Float, ScalarType, cast};
+use super::{Float, Precision, cast};
 
 /// Whether every processor of the compilation target has fused multiply-add.
 const ALWAYS_FUSED: bool = cfg!(any(target_feature = "fma", target_arch = "aarch64"));
@@ -13,7 +13,7 @@ pub(crate) trait Function {
 
     #[inline(always)]
     fn of<T: Float, const FUSED: bool>(x: T) -> T {
-        if const { matches!(T::TYPE, ScalarType::F64) } {
+        if const { T::TYPE.has(Precision::Double) } {
             cast(Self::double::<FUSED>(cast(x)))
         } else {
             cast(Self::single::<FUSED>(cast(x)))
@@ -69,7 +69,7 @@ functions! {
 /// Whether reducing `x` needs more digits of π than the straight-line code has.
 #[inline(always)]
 pub(crate) fn is_huge_angle<T: Float>(x: T) -> bool {
-    if const { matches!(T::TYPE, ScalarType::F64) } {
+    if const { T::TYPE.has(Precision::Double) } {
         cast::<T, f64>(x).abs() > double::ANGLE_LIMIT
     } else {
         cast::<T, f32>(x).abs() > single::ANGLE_LIMIT

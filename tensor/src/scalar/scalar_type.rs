@@ -1,121 +1,83 @@
+use super::{scalar_table, with_scalar};
 use std::fmt;
 
-/// A [`Scalar`](crate::Scalar) type as a run-time value.
-///
-/// ```
-/// use tensor::{Scalar, ScalarType};
-///
-/// assert_eq!(f32::TYPE, ScalarType::F32);
-/// assert_eq!(f32::TYPE.to_string(), "f32");
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ScalarType {
-    /// [`bool`], stored as one byte.
-    Bool,
-    /// [`i8`].
-    I8,
-    /// [`i16`].
-    I16,
-    /// [`i32`].
-    I32,
-    /// [`i64`].
-    I64,
-    /// [`u8`].
-    U8,
-    /// [`u16`].
-    U16,
-    /// [`u32`].
-    U32,
-    /// [`u64`].
-    U64,
-    /// [`f16`](struct@crate::f16), IEEE 754 half precision.
-    F16,
-    /// [`bf16`](crate::bf16), the upper half of an `f32`.
-    Bf16,
-    /// [`f32`].
-    F32,
-    /// [`f64`].
-    F64,
+/// How a type's arithmetic rounds, which decides the kernel that it gets.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Precision {
+    /// Integers and `bool`.
+    Exact,
+    /// The 16-bit floats, which are computed in `f32`.
+    Half,
+    Single,
+    Double,
 }
 
-/// Evaluates `$body` with `$T` standing for the Rust type that `$scalar_type` names.
-macro_rules! with_scalar {
-    ($scalar_type:expr, $T:ident => $body:expr) => {
-        $crate::scalar::with_scalar!(@match $scalar_type, $T, $body,
-            Bool bool, I8 i8, I16 i16, I32 i32, I64 i64, U8 u8, U16 u16, U32 u32, U64 u64,
-            F16 half::f16, Bf16 half::bf16, F32 f32, F64 f64)
-    };
-    (@match $scalar_type:expr, $T:ident, $body:expr, $($variant:ident $type:ty),*) => {
-        match $scalar_type {
-            $($crate::scalar::ScalarType::$variant => {
-                type $T = $type;
-                $body
-            })*
+macro_rules! scalar_type {
+    ([]
+        truth: { $(#[$truth_doc:meta])* $truth:ident: $_a:ty, $truth_name:literal $(, $_b:expr)*; }
+        integers: {
+            $($(#[$integer_doc:meta])* $integer:ident: $type:ty, $integer_name:literal $(, $_c:expr)*;)*
+        }
+        floats: {
+            $($(#[$float_doc:meta])* $float:ident: $_d:ty, $float_name:literal, $_e:expr, $_f:expr,
+                $precision:ident, $digits:literal, $exponent:literal;)*
+        }) => {
+        /// A [`Scalar`](crate::Scalar) type as a run-time value.
+        ///
+        /// ```
+        /// use tensor::{Scalar, ScalarType};
+        ///
+        /// assert_eq!(f32::TYPE, ScalarType::F32);
+        /// assert_eq!(f32::TYPE.to_string(), "f32");
+        /// ```
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum ScalarType {
+            $(#[$truth_doc])* $truth,
+            $($(#[$integer_doc])* $integer,)*
+            $($(#[$float_doc])* $float,)*
+        }
+
+        impl ScalarType {
+            /// Every scalar type.
+            pub(crate) const ALL: [Self; [$truth_name, $($integer_name,)* $($float_name),*].len()] =
+                [Self::$truth, $(Self::$integer,)* $(Self::$float),*];
+
+            /// The name that Rust and Futhark give the type.
+            ///
+            /// ```
+            /// assert_eq!(tensor::ScalarType::Bf16.name(), "bf16");
+            /// ```
+            pub const fn name(self) -> &'static str {
+                match self {
+                    Self::$truth => $truth_name,
+                    $(Self::$integer => $integer_name,)*
+                    $(Self::$float => $float_name,)*
+                }
+            }
+
+            #[inline(always)]
+            pub(crate) const fn precision(self) -> Precision {
+                match self {
+                    Self::$truth $(| Self::$integer)* => Precision::Exact,
+                    $(Self::$float => Precision::$precision,)*
+                }
+            }
+
+            /// Whether the type has a sign, its significant bits, and the bits of its exponent.
+            fn bits(self) -> (bool, u32, u32) {
+                match self {
+                    Self::$truth => (false, 1, 0),
+                    $(Self::$integer => (<$type>::MIN != 0, <$type>::MAX.count_ones(), 0),)*
+                    $(Self::$float => (true, $digits, $exponent),)*
+                }
+            }
         }
     };
 }
-pub(crate) use with_scalar;
-
-/// [`with_scalar`] for the floats. The other types give `$otherwise`.
-macro_rules! with_float {
-    ($scalar_type:expr, $T:ident => $body:expr, else $otherwise:expr) => {{
-        use $crate::scalar::ScalarType::*;
-        match $scalar_type {
-            F16 => {
-                type $T = half::f16;
-                $body
-            }
-            Bf16 => {
-                type $T = half::bf16;
-                $body
-            }
-            F32 => {
-                type $T = f32;
-                $body
-            }
-            F64 => {
-                type $T = f64;
-                $body
-            }
-            Bool | I8 | I16 | I32 | I64 | U8 | U16 | U32 | U64 => $otherwise,
-        }
-    }};
-}
-pub(crate) use with_float;
+scalar_table!(scalar_type);
 
 impl ScalarType {
-    /// Every scalar type.
-    pub(crate) const ALL: [Self; 13] = {
-        use ScalarType::*;
-        [
-            Bool, I8, I16, I32, I64, U8, U16, U32, U64, F16, Bf16, F32, F64,
-        ]
-    };
-
-    /// The name that Rust and Futhark give the type.
-    ///
-    /// ```
-    /// assert_eq!(tensor::ScalarType::Bf16.name(), "bf16");
-    /// ```
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Bool => "bool",
-            Self::I8 => "i8",
-            Self::I16 => "i16",
-            Self::I32 => "i32",
-            Self::I64 => "i64",
-            Self::U8 => "u8",
-            Self::U16 => "u16",
-            Self::U32 => "u32",
-            Self::U64 => "u64",
-            Self::F16 => "f16",
-            Self::Bf16 => "bf16",
-            Self::F32 => "f32",
-            Self::F64 => "f64",
-        }
-    }
-
     /// The bytes in one value.
     ///
     /// ```
@@ -125,29 +87,22 @@ impl ScalarType {
         with_scalar!(self, T => size_of::<T>())
     }
 
+    #[inline(always)]
     pub(crate) const fn is_float(self) -> bool {
-        with_float!(self, _T => true, else false)
+        !self.has(Precision::Exact)
+    }
+
+    /// `==` on the precision, for constants.
+    #[inline(always)]
+    pub(crate) const fn has(self, precision: Precision) -> bool {
+        self.precision() as u8 == precision as u8
     }
 
     /// Whether every value of this type is exactly a value of `other`.
     pub(crate) fn widens_to(self, other: Self) -> bool {
         let ((signed, digits, exponent), (more_signed, more_digits, more_exponent)) =
-            (self.precision(), other.precision());
+            (self.bits(), other.bits());
         signed <= more_signed && digits <= more_digits && exponent <= more_exponent
-    }
-
-    /// Whether the type has a sign, its significant bits, and the bits of its exponent.
-    fn precision(self) -> (bool, usize, usize) {
-        let bits = 8 * self.size();
-        match self {
-            Self::Bool => (false, 1, 0),
-            Self::U8 | Self::U16 | Self::U32 | Self::U64 => (false, bits, 0),
-            Self::I8 | Self::I16 | Self::I32 | Self::I64 => (true, bits - 1, 0),
-            Self::F16 => (true, 11, 5),
-            Self::Bf16 => (true, 8, 8),
-            Self::F32 => (true, 24, 8),
-            Self::F64 => (true, 53, 11),
-        }
     }
 
     /// The type that has this [`name`](Self::name).

@@ -1,13 +1,15 @@
 //! Floats to integers. `as` means the same, but on x86 it converts one value at a time.
 #![allow(unsafe_code)]
 
+use super::for_types;
+
 /// Rounds towards zero and saturates. NaN becomes zero.
 pub(super) trait Truncate<F> {
     fn truncate(x: F) -> Self;
 }
 
 macro_rules! truncate {
-    ($float:ty => $($integer:ty)*) => {$(
+    ($float:ty => [$($integer:ty,)*]) => {$(
         impl Truncate<$float> for $integer {
             #[inline(always)]
             fn truncate(x: $float) -> Self {
@@ -29,5 +31,5 @@ macro_rules! truncate {
     )*};
 }
 
-truncate!(f32 => i8 i16 i32 i64 u8 u16 u32 u64);
-truncate!(f64 => i8 i16 i32 i64 u8 u16 u32 u64);
+for_types!(Integer, truncate, f32 =>);
+for_types!(Integer, truncate, f64 =>);

@@ -40,7 +40,7 @@ pub(crate) use arithmetic::DividesInto;
 pub(crate) use broadcast::{broadcast_shapes, stretch_strides};
 pub(crate) use dim::Name;
 pub(crate) use error::Pattern;
-pub(crate) use layout::{Arrangement, dense_strides, is_dense};
+pub(crate) use layout::{dense_strides, is_dense};
 pub(crate) use nested::Depth;
 pub(crate) use resize::Trim;
 pub(crate) use tuple::{Dims, MAX_RANK, checked_count, count, fit, from_sizes, least_sizes, ranks};

@@ -18,6 +18,9 @@ pub trait Writable: Storage {}
 /// The working half of [`Storage`]. Its methods are harmless in a user's hands, because only this
 /// crate can make a tensor of what they return.
 pub trait Holder: Send + Sync + Sized {
+    /// Whether [`try_into_owned`](Self::try_into_owned) can succeed.
+    const MAY_OWN: bool = true;
+
     /// The storage of some of the columns.
     fn select(&self, columns: Range<usize>) -> Self;
 
@@ -89,6 +92,8 @@ impl Holder for Shared {
 macro_rules! borrowed {
     ($($name:ident)*) => {$(
         impl Holder for $name<'_> {
+            const MAY_OWN: bool = false;
+
             #[inline]
             fn select(&self, _: Range<usize>) -> Self {
                 Self(PhantomData)

@@ -186,20 +186,30 @@ impl<T: Element, S: Shape, B: Storage> Tensor<T, S, B> {
 
     /// The reverse. It gives `None` unless the columns have the types and lengths that `T` needs.
     pub(crate) fn from_columns(shape: S, columns: Vec<Column<B>>) -> Option<Self> {
-        let count = shape::checked_count(shape.sizes().as_ref())?;
-        let (mut pointers, mut rest) = (T::Leaves::NULL, columns.iter());
-        let mut fits = columns.len() == T::Leaves::COLUMNS;
-        T::Leaves::visit(&mut pointers, 1, &mut |needed, pointer| match rest.next() {
-            Some(column)
-                if column.scalar == needed.scalar
-                    && Some(column.len) == count.checked_mul(needed.width) =>
-            {
-                *pointer = column.start;
-            }
-            _ => fits = false,
-        });
-        let storage = B::gather(columns.into_iter().map(|column| column.storage));
+        let (pointers, storage) = join_columns::<T::Leaves, B>(shape.sizes().as_ref(), columns)?;
         // SAFETY: each column is exactly the cells of one leaf, and brings its own storage.
-        fits.then(|| unsafe { Self::from_dense_parts(pointers, shape, storage) })
+        Some(unsafe { Self::from_dense_parts(pointers, shape, storage) })
     }
+}
+
+/// What `from_columns` does for every shape.
+#[inline(never)]
+fn join_columns<T: Tree, B: Storage>(
+    sizes: &[usize],
+    columns: Vec<Column<B>>,
+) -> Option<(T::Pointers, B)> {
+    let count = shape::checked_count(sizes)?;
+    let (mut pointers, mut rest) = (T::NULL, columns.iter());
+    let mut fits = columns.len() == T::COLUMNS;
+    T::visit(&mut pointers, 1, &mut |needed, pointer| match rest.next() {
+        Some(column)
+            if column.scalar == needed.scalar
+                && Some(column.len) == count.checked_mul(needed.width) =>
+        {
+            *pointer = column.start;
+        }
+        _ => fits = false,
+    });
+    let storage = B::gather(columns.into_iter().map(|column| column.storage));
+    fits.then_some((pointers, storage))
 }

@@ -1,11 +1,9 @@
 //! Copying cells, column by column.
-#![allow(unsafe_code)]
 
 use super::{Operand, Tensor};
-use crate::element::{Element, Tree};
-use crate::kernels::{copy::copy, walk::Walk};
-use crate::shape::{self, Absorb, Arrangement, Dense, Layout, Shape};
-use crate::storage::{Storage, Writable};
+use crate::element::Element;
+use crate::shape::{self, Absorb, Layout, Shape};
+use crate::storage::{OutOfMemory, Storage, Writable};
 
 impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// Copies the cells into a new dense tensor.
@@ -19,13 +17,12 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     #[track_caller]
     #[doc(alias = "to_owned", alias = "copy", alias = "contiguous")]
     pub fn to_dense(&self) -> Tensor<T, S> {
-        let shape = self.shape();
-        // SAFETY: the new columns have the same shape, and the copy writes each of their cells.
-        unsafe {
-            Tensor::allocate(shape, false, |to| {
-                self.copy_to(to, Dense::load(shape, ()).as_ref())
-            })
-        }
+        Tensor::build(self.shape(), |output| output.copy(self.erased()))
+    }
+
+    /// [`to_dense`](Self::to_dense), unless the copy does not fit in memory.
+    pub(crate) fn try_to_dense(&self) -> Result<Tensor<T, S>, OutOfMemory> {
+        Tensor::try_build(self.shape(), |output| output.copy(self.erased()))
     }
 
     /// An owned dense tensor. It copies only cells that are borrowed, still shared or not dense.
@@ -67,22 +64,6 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         let source = source.as_view();
         let _: S = shape::broadcast_shapes(self.shape(), source.shape());
         let source = source.stretch(self.shape());
-        // SAFETY: the shapes are equal, and by invariant 3 the source has none of our cells.
-        unsafe { source.copy_to(self.pointers(), self.strides().as_ref()) }
-    }
-
-    /// # Safety
-    ///
-    /// With this tensor's lengths, `to` and `strides` describe distinct cells that nothing else
-    /// reaches. They need not be initialised.
-    #[inline]
-    pub(super) unsafe fn copy_to(&self, to: crate::element::Pointers<T>, strides: &[isize]) {
-        let walk = Walk::new(self.sizes().as_ref(), [strides, self.strides().as_ref()]);
-        // SAFETY: the caller's promise, and invariants 2 and 3 for the source.
-        unsafe {
-            T::Leaves::zip(to, self.pointers(), 1, &mut |column, to, from| {
-                copy(walk, column.scalar.size(), column.width, to, from)
-            })
-        }
+        self.erased_mut().assign(source.erased());
     }
 }

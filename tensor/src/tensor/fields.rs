@@ -1,8 +1,9 @@
 //! A tensor of records as one tensor for each field.
 #![allow(unsafe_code)]
 
-use super::{Tensor, raw::too_large};
+use super::Tensor;
 use crate::element::{Element, Tree};
+use crate::kernels::geometry::too_large;
 use crate::shape::{self, Axis, Const, Insert, Inserted, Layout, Shape, ShapeError};
 use crate::storage::{Mut, Ref, Storage, Writable};
 

@@ -1,10 +1,9 @@
 //! Several tensors copied into one.
-#![allow(unsafe_code)]
 
 use super::{Operand, Tensor, View, operand::Sealed};
-use crate::element::{Element, Tree};
+use crate::element::Element;
 use crate::shape::rule::{AddsUp, Rule};
-use crate::shape::{self, Arrangement, Concatenate, Const, Dense, Dim, Dyn, Insert, Inserted};
+use crate::shape::{self, Concatenate, Const, Dim, Dyn, Insert, Inserted};
 use crate::shape::{Layout, SameOtherAxes, Shape};
 use crate::storage::Storage;
 
@@ -90,15 +89,8 @@ pub(super) fn concat<T: Element, O: Shape>(
         let into = shape::Pattern::of::<O>();
         panic!("cannot join the shapes {left:?} and {right:?} along axis {axis} into {into}")
     };
-    let strides = Dense::load(shape, ());
-    let skip = strides.as_ref()[axis].wrapping_mul(left[axis] as isize);
-    // SAFETY: the parts agree with the result on every other axis, and fill this one between them.
-    unsafe {
-        Tensor::allocate(shape, false, |to| {
-            first.copy_to(to, strides.as_ref());
-            second.copy_to(T::Leaves::offset(to, skip), strides.as_ref());
-        })
-    }
+    let mut parts = [first.erased(), second.erased()].into_iter();
+    Tensor::build(shape, |output| output.concat(axis, &mut parts))
 }
 
 /// Gives arrays and slices of tensors [`stack`](Self::stack). It is sealed, and in the prelude.
@@ -165,18 +157,8 @@ fn stack<T: Element, R: Operand<T>, O: Shape>(parts: &[R], axis: usize) -> Tenso
     sizes.as_mut()[axis] = parts.len();
     sizes.as_mut()[axis + 1..].copy_from_slice(&each.as_ref()[axis..]);
     let shape = shape::from_sizes::<O>(sizes.as_ref());
-
-    let mut strides = Dense::load(shape, ());
-    strides.as_mut()[axis..].rotate_left(1);
-    let (&step, strides) = strides.as_ref().split_last().expect("an axis was added");
-    let write = |to| {
-        for (index, part) in parts.iter().enumerate() {
-            let to = T::Leaves::offset(to, step.wrapping_mul(index as isize));
-            // SAFETY: `Operand` is sealed, so this is the view that was checked above. It has the
-            // shape of the result's cells at this index of the axis.
-            unsafe { part.as_view().copy_to(to, strides) }
-        }
-    };
-    // SAFETY: there is one part for each index of the axis.
-    unsafe { Tensor::allocate(shape, false, write) }
+    let mut parts = parts
+        .iter()
+        .map(|part| part.as_view().into_erased().unsqueeze(axis));
+    Tensor::build(shape, |output| output.concat(axis, &mut parts))
 }

@@ -1,10 +1,10 @@
 //! The constructors.
-#![allow(unsafe_code)]
 
 use super::{Tensor, access::check_len};
-use crate::element::{Element, Tree};
+use crate::element::Element;
 use crate::scalar::{Number, Scalar, cast};
-use crate::shape::{self, Dim, Shape, ShapeError, StaticShape};
+use crate::shape::{Dim, Shape, ShapeError, StaticShape};
+use crate::storage::OutOfMemory;
 
 /// # Making a tensor
 ///
@@ -37,8 +37,7 @@ impl<T: Element, S: Shape> Tensor<T, S> {
     #[must_use]
     #[track_caller]
     pub fn zeros_shaped(shape: S) -> Self {
-        // SAFETY: the columns are zeroed.
-        unsafe { Self::allocate(shape, true, |_| ()) }
+        Self::zeroed(shape)
     }
 
     /// `value` in every cell.
@@ -98,23 +97,18 @@ impl<T: Element, S: Shape> Tensor<T, S> {
     #[must_use]
     #[track_caller]
     pub fn from_fn_shaped(shape: S, mut f: impl FnMut(S::Index) -> T) -> Self {
-        let (sizes, mut index) = (shape.sizes(), S::Index::default());
-        let Some((&columns, outer)) = sizes.as_ref().split_last() else {
-            return Self::generate(shape, |_| f(index));
-        };
-        let write = |pointers| {
-            for row in (0..shape::count(sizes.as_ref())).step_by(columns.max(1)) {
-                for column in 0..columns {
-                    index.as_mut()[outer.len()] = column;
-                    let value = f(index).into_leaves();
-                    // SAFETY: `row + column` counts the cells of the new columns.
-                    unsafe { value.write(pointers, (row + column) as isize) }
-                }
-                advance(&mut index.as_mut()[..outer.len()], outer);
+        let (sizes, outer) = (shape.sizes(), S::RANK.saturating_sub(1));
+        let cell = |index: &mut S::Index, column| {
+            if let Some(last) = index.as_mut().last_mut() {
+                *last = column;
             }
+            f(*index)
         };
-        // SAFETY: the rows cover every cell.
-        unsafe { Self::allocate(shape, false, write) }
+        let next_row =
+            |index: &mut S::Index| advance(&mut index.as_mut()[..outer], &sizes.as_ref()[..outer]);
+        Self::build(shape, |output| {
+            output.generate_rows(Default::default(), cell, next_row)
+        })
     }
 
     /// Copies values in row-major order into aligned columns. It fails unless the count is right.
@@ -146,16 +140,14 @@ impl<T: Element, S: Shape> Tensor<T, S> {
     /// Calls `f` with 0, 1, 2 and so on, once for each cell.
     #[inline(always)]
     #[track_caller]
-    pub(crate) fn generate(shape: S, mut f: impl FnMut(usize) -> T) -> Self {
-        let write = |pointers| {
-            for at in 0..shape::count(shape.sizes().as_ref()) {
-                let value = f(at).into_leaves();
-                // SAFETY: the new columns have room for that many cells.
-                unsafe { value.write(pointers, at as isize) }
-            }
-        };
-        // SAFETY: the loop writes every cell.
-        unsafe { Self::allocate(shape, false, write) }
+    pub(crate) fn generate(shape: S, f: impl FnMut(usize) -> T) -> Self {
+        Self::build(shape, |output| output.generate(f))
+    }
+
+    /// [`generate`](Self::generate), unless the tensor does not fit in memory.
+    #[inline]
+    pub(crate) fn try_generate(shape: S, f: impl FnMut(usize) -> T) -> Result<Self, OutOfMemory> {
+        Self::try_build(shape, |output| output.generate(f))
     }
 }
 

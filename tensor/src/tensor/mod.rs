@@ -1,6 +1,7 @@
 //! The tensor, its views, and everything that moves cells without looking at them.
 
 mod access;
+mod allocate;
 mod array;
 mod axis_iter;
 mod column;
@@ -8,9 +9,7 @@ mod compare;
 mod copy;
 mod cut;
 mod display;
-mod fallible;
 pub(crate) mod fields;
-mod geometry;
 mod iter;
 mod join;
 mod make;
@@ -19,6 +18,7 @@ mod operand;
 mod pick;
 mod raw;
 pub(crate) mod rearrange;
+mod remap;
 mod reorder;
 mod reshape;
 mod shift;

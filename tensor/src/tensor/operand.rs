@@ -21,6 +21,10 @@ pub trait Operand<T: Element>: SealedFor<T> + Sized {
     #[doc(hidden)]
     fn as_view(&self) -> View<'_, T, Self::Shape, Self::Layout>;
 
+    /// Whether `try_into_owned` can succeed. If not, the path that reuses memory is not compiled.
+    #[doc(hidden)]
+    const __MAY_OWN: bool = false;
+
     /// Gives up the operand's memory for reuse, if it is owned and dense.
     #[doc(hidden)]
     #[inline(always)]
@@ -35,8 +39,7 @@ impl<T: Scalar> Sealed for T {}
 impl<T: Element, S: Shape, B: Storage, L: Layout> Sealed for Tensor<T, S, B, L> {}
 impl<T: Element, S: Shape, B: Storage, L: Layout> Sealed for &Tensor<T, S, B, L> {}
 
-/// `Sealed` alone would let a user implement `Operand<Theirs>` for any of those types. Unsafe code
-/// relies on `as_view` giving the same view each time.
+/// `Sealed` alone would let a user implement `Operand<Theirs>` for any of those types.
 pub trait SealedFor<T>: Sealed {}
 
 impl<T: Scalar> SealedFor<T> for T {}
@@ -58,6 +61,8 @@ impl<T: Scalar> Operand<T> for T {
 impl<T: Element, S: Shape, B: Storage, L: Layout> Operand<T> for Tensor<T, S, B, L> {
     type Shape = S;
     type Layout = L;
+
+    const __MAY_OWN: bool = B::MAY_OWN;
 
     #[inline(always)]
     fn as_view(&self) -> View<'_, T, S, L> {

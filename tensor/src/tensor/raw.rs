@@ -1,9 +1,14 @@
 //! The fields of a tensor, and the few ways to make one.
 #![allow(unsafe_code)]
 
-use crate::element::{Element, Pointers, Tree};
+use super::allocate::{allocate, try_allocate};
+use crate::element::{Element, Pointers};
+use crate::kernels::geometry::Geometry;
+use crate::kernels::uninit::{Filled, Slots, Uninit};
+use crate::kernels::{DynView, DynViewMut};
+use crate::scalar::Scalar;
 use crate::shape::{self, Dense, Layout, Shape, Strided};
-use crate::storage::{Allocator, Mut, Owned, Ref, Shared, Storage, Writable};
+use crate::storage::{Mut, OutOfMemory, Owned, Ref, Shared, Storage, Writable};
 use std::marker::PhantomData;
 
 /// An N-dimensional array whose shape is part of its type.
@@ -71,21 +76,55 @@ impl<T: Element, S: Shape, L: Layout> Clone for Tensor<T, S, Shared, L> {
     }
 }
 
+/// These panic if a column would be larger than `isize::MAX` bytes. If a kernel panics, the memory
+/// is freed unread.
 impl<T: Element, S: Shape> Tensor<T, S> {
-    /// Allocates a tensor for `write` to fill in. If `write` panics, the memory is freed unread.
-    ///
-    /// # Safety
-    ///
-    /// Unless `zeroed`, `write` initialises every cell, in row-major order from the pointers.
-    ///
-    /// # Panics
-    ///
-    /// If a column would be larger than `isize::MAX` bytes.
+    /// Allocates a tensor for `kernel` to fill.
     #[inline(always)]
     #[track_caller]
-    pub(crate) unsafe fn allocate(shape: S, zeroed: bool, write: impl FnOnce(Pointers<T>)) -> Self {
-        let (pointers, storage) = allocate_columns::<T::Leaves>(shape.sizes().as_ref(), zeroed);
-        write(pointers);
+    pub(crate) fn build(shape: S, kernel: impl FnOnce(Uninit<'_, T>) -> Filled<'_>) -> Self {
+        let (pointers, storage) = allocate::<T::Leaves>(shape.sizes().as_ref(), false);
+        // SAFETY: the columns are new, and were made for this shape.
+        unsafe { Self::fill_columns(pointers, shape, storage, kernel) }
+    }
+
+    /// [`build`](Self::build), unless the tensor does not fit in memory.
+    #[inline]
+    pub(crate) fn try_build(
+        shape: S,
+        kernel: impl FnOnce(Uninit<'_, T>) -> Filled<'_>,
+    ) -> Result<Self, OutOfMemory> {
+        let (pointers, storage) = try_allocate::<T::Leaves>(shape.sizes().as_ref())?;
+        // SAFETY: the columns are new, and were made for this shape.
+        Ok(unsafe { Self::fill_columns(pointers, shape, storage, kernel) })
+    }
+
+    /// # Safety
+    /// The parts meet the invariants, but that the cells are uninitialised.
+    #[inline(always)]
+    unsafe fn fill_columns(
+        pointers: Pointers<T>,
+        shape: S,
+        storage: Owned,
+        kernel: impl FnOnce(Uninit<'_, T>) -> Filled<'_>,
+    ) -> Self {
+        let sizes = shape.sizes();
+        // SAFETY: by invariants 2 and 3 the columns have space for the cells, and are ours alone.
+        // `kernel` can give a `Filled` of this lifetime only by filling them.
+        kernel(unsafe { Uninit::new(pointers, sizes.as_ref(), shape::count(sizes.as_ref())) });
+        Self {
+            pointers,
+            shape,
+            strides: (),
+            storage,
+        }
+    }
+
+    /// Zero bytes in every cell, which are a value of every scalar.
+    #[inline(always)]
+    #[track_caller]
+    pub(super) fn zeroed(shape: S) -> Self {
+        let (pointers, storage) = allocate::<T::Leaves>(shape.sizes().as_ref(), true);
         Self {
             pointers,
             shape,
@@ -95,31 +134,28 @@ impl<T: Element, S: Shape> Tensor<T, S> {
     }
 }
 
-#[inline]
-#[track_caller]
-fn allocate_columns<T: Tree>(sizes: &[usize], zeroed: bool) -> (T::Pointers, Owned) {
-    let (mut pointers, mut widest) = (T::NULL, 0);
-    T::visit(&mut pointers, 1, &mut |column, _| {
-        widest = column
-            .width
-            .saturating_mul(column.scalar.size())
-            .max(widest);
-    });
-    let count = match shape::checked_count(sizes) {
-        Some(count) if count.saturating_mul(widest) <= Allocator::MAX_BYTES => count,
-        _ => too_large(sizes),
-    };
-    let mut allocator = Allocator::new();
-    T::visit(&mut pointers, 1, &mut |column, pointer| {
-        *pointer = allocator.column(count * column.width * column.scalar.size(), zeroed);
-    });
-    (pointers, Owned(allocator.finish()))
+impl<T: Scalar, S: Shape> Tensor<T, S> {
+    /// [`build`](Self::build), for a kernel that fills slots and gives them back.
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) fn from_kernel(shape: S, kernel: impl FnOnce(&mut Slots<T>) -> &mut [T]) -> Self {
+        Self::build(shape, |output| output.fill(kernel))
+    }
 }
 
-#[cold]
-#[track_caller]
-pub(super) fn too_large(sizes: &[usize]) -> ! {
-    panic!("a tensor of shape {sizes:?} is too large: its cells and bytes must each fit an isize")
+impl<'a, T: Element, S: Shape, L: Layout> View<'a, T, S, L> {
+    /// The cells as kernels take them.
+    #[inline(always)]
+    pub(crate) fn into_erased(self) -> DynView<'a, T> {
+        let geometry = Geometry::new(self.sizes().as_ref(), self.strides().as_ref());
+        let dense_len = if self.is_dense() {
+            Some(self.len())
+        } else {
+            None
+        };
+        // SAFETY: these are the view's cells, which by invariants 2 and 3 can be read for `'a`.
+        unsafe { DynView::new(self.pointers, geometry, dense_len) }
+    }
 }
 
 impl<T: Element, S: Shape, B: Storage> Tensor<T, S, B> {
@@ -166,6 +202,22 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     #[inline(always)]
     pub(crate) fn pointers(&self) -> Pointers<T> {
         self.pointers
+    }
+
+    /// The cells as kernels take them.
+    #[inline(always)]
+    pub(crate) fn erased(&self) -> DynView<'_, T> {
+        self.view().into_erased()
+    }
+
+    /// The cells as kernels take them to write.
+    #[inline(always)]
+    pub(crate) fn erased_mut(&mut self) -> DynViewMut<'_, T>
+    where
+        B: Writable,
+    {
+        // SAFETY: by invariant 3 the cells are distinct, and reached only through `self`.
+        unsafe { DynViewMut::new(self.erased()) }
     }
 
     #[inline(always)]

@@ -226,6 +226,6 @@ pub fn merge<T: Element, R: Shape, B: Storage, L: IsDense>(
 ) -> Tensor<T, R, B> {
     match tensor.with_shape(to) {
         Some(merged) => merged,
-        None => super::raw::too_large(to.sizes().as_ref()),
+        None => crate::kernels::geometry::too_large(to.sizes().as_ref()),
     }
 }

@@ -273,7 +273,7 @@ fn merge(sizes: &[usize], axis: usize, merged: &mut [usize]) {
     merged[axis + 1..].copy_from_slice(&sizes[axis + 2..]);
     // Two axes of an empty tensor can have a product that no axis can.
     let Some(product) = shape::checked_count(&sizes[axis..axis + 2]) else {
-        super::raw::too_large(&sizes[axis..axis + 2])
+        crate::kernels::geometry::too_large(&sizes[axis..axis + 2])
     };
     merged[axis] = product;
 }

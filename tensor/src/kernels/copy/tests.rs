@@ -1,7 +1,7 @@
 //! Copies against a plain loop, comparing the gaps and margins too.
 
-use super::copy;
-use crate::kernels::{testing::at_every_level, walk::Walk};
+use super::planes::copy_bytes;
+use crate::kernels::testing::at_every_level;
 use fastrand::Rng;
 
 const CELLS: [usize; 15] = [1, 2, 4, 8, 3, 5, 7, 9, 12, 16, 17, 32, 33, 64, 65];
@@ -68,15 +68,15 @@ fn check(sizes: &[usize], cell: usize, to: &Side, from: &Side) {
         expected[to.byte(sizes, at, cell)..][..cell]
             .copy_from_slice(&source[from.byte(sizes, at, cell)..][..cell]);
     }
-    let walk = Walk::new(sizes, [&to.strides, &from.strides]);
     let [to_first, from_first] = [to, from].map(|side| MARGIN + side.first as usize * cell);
     at_every_level(|| {
         let mut found = before.clone();
-        // SAFETY: the loop above reached the same cells by indexing, and `to` repeats none.
-        unsafe {
-            let to = found.as_mut_ptr().add(to_first);
-            copy(walk, 1, cell, to, source.as_ptr().add(from_first));
-        }
+        copy_bytes(
+            sizes,
+            cell,
+            (&mut found, to_first, &to.strides),
+            (&source, from_first, &from.strides),
+        );
         assert!(
             found == expected,
             "{sizes:?} of {cell} bytes, {from:?} to {to:?}"

@@ -1,8 +1,8 @@
 //! The greatest and the least value, and where they are. A NaN beats any number.
 
 use super::{Fold, any_order, one_by_one};
-use crate::kernels::lanes::{CHAINS, Lanes, Native, sum_of_chains};
-use crate::kernels::reduce::Rows;
+use crate::kernels::matrix::Matrix;
+use crate::kernels::vector::{CHAINS, Native, Vector, sum_of_chains};
 use crate::scalar::{Arithmetic, Number, Scalar, cast, cast_slice, is_nan};
 use pulp::Simd;
 
@@ -48,7 +48,7 @@ impl<T: Number, const GREATEST: bool> Fold<T> for Extreme<GREATEST> {
     }
     #[inline(always)]
     fn run<S: Simd>(simd: S, values: &[T]) -> T {
-        on_lanes!(extreme(simd, values, GREATEST) else any_order::<T, Self>(values))
+        on_vectors!(extreme(simd, values, GREATEST) else any_order::<T, Self>(values))
     }
 }
 
@@ -78,13 +78,13 @@ impl<T: Number> Fold<T> for LargestFinite {
 }
 
 #[inline(always)]
-fn better<L: Lanes>(greatest: bool, a: L, b: L) -> L {
+fn better<V: Vector>(greatest: bool, a: V, b: V) -> V {
     if greatest { a.max(b) } else { a.min(b) }
 }
 
 #[inline(always)]
 fn extreme<T: Native, S: Simd>(simd: S, values: &[T], greatest: bool) -> T {
-    let width = T::Lanes::<S>::WIDTH;
+    let width = T::Vector::<S>::WIDTH;
     let Some(last) = values.len().checked_sub(width) else {
         return match greatest {
             true => one_by_one::<T, Max>(values),
@@ -92,19 +92,19 @@ fn extreme<T: Native, S: Simd>(simd: S, values: &[T], greatest: bool) -> T {
         };
     };
     // Meeting a value twice does no harm, so the last vector covers the tail.
-    let last = T::Lanes::<S>::load(simd, &values[last..], 0);
+    let last = T::Vector::<S>::load(simd, &values[last..], 0);
     // A sum is the cheapest way to notice a NaN: adders are idle, and comparers are not.
     let (mut best, mut sum) = (last, last);
     let blocks = values.chunks_exact(CHAINS * width);
     for vector in blocks.remainder().chunks_exact(width) {
-        let x = Lanes::load(simd, vector, 0);
+        let x = Vector::load(simd, vector, 0);
         (best, sum) = (better(greatest, best, x), sum.add(x));
     }
     if blocks.len() > 0 {
         let (mut bests, mut sums) = ([best; 4], [sum; CHAINS]);
         for block in blocks {
             for (i, sum) in sums.iter_mut().enumerate() {
-                let x = Lanes::load(simd, block, i);
+                let x = Vector::load(simd, block, i);
                 (bests[i % 4], *sum) = (better(greatest, bests[i % 4], x), sum.add(x));
             }
         }
@@ -204,7 +204,7 @@ impl<T: Number, const GREATEST: bool> Fold<T> for Place<GREATEST> {
         at.map_or(Self::empty(), |at| (best, start + at))
     }
     #[inline(always)]
-    fn run_columns(partials: &mut [(T, usize)], rows: Rows<'_, T>) {
+    fn run_columns(partials: &mut [(T, usize)], rows: Matrix<'_, T>) {
         // The loop vectorises only if values and places lie in arrays of their own.
         const WIDTH: usize = 256;
         let height = u32::try_from(rows.height()).expect("columns are folded in short stretches");
@@ -213,7 +213,7 @@ impl<T: Number, const GREATEST: bool> Fold<T> for Place<GREATEST> {
             let (mut bests, mut places) = ([worst(GREATEST); WIDTH], [0; WIDTH]);
             for row in 0..height {
                 let columns = bests.iter_mut().zip(&mut places);
-                for ((best, place), &x) in columns.zip(rows.row(row as usize)) {
+                for ((best, place), &x) in columns.zip(rows.row_slice(row as usize)) {
                     let wins = beats(GREATEST, x, *best);
                     *best = if wins { x } else { *best };
                     *place = (*place).max(row * u32::from(wins));

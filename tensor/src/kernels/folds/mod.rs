@@ -1,7 +1,7 @@
 //! What each reduction computes. `reduce` decides the order in which values are met.
 
-/// Calls a kernel on explicit lanes for the native floats, whose loops the compiler may not reorder.
-macro_rules! on_lanes {
+/// Calls a kernel on explicit vectors for the native floats, whose loops the compiler may not reorder.
+macro_rules! on_vectors {
     ($kernel:ident($simd:ident, $values:ident $(, $more:expr)*) else $otherwise:expr) => {
         match (cast_slice::<_, f32>($values), cast_slice::<_, f64>($values)) {
             (Some(values), _) => cast($kernel::<f32, _>($simd, values $(, $more)*)),
@@ -18,12 +18,12 @@ mod sums;
 mod truth;
 
 pub(crate) use extremes::{ArgMax, ArgMin, LargestFinite, Max, Min};
-pub(crate) use moments::{Moments, Spread};
+pub(crate) use moments::{Moments, Variance};
 pub(crate) use products::{FloatProduct, WrappingProduct};
 pub(crate) use sums::Sum;
 pub(crate) use truth::{All, Any, CountTrue};
 
-use super::reduce::Rows;
+use super::matrix::Matrix;
 use crate::scalar::Scalar;
 use pulp::Simd;
 
@@ -64,9 +64,35 @@ pub(crate) trait Fold<T: Scalar>: Sized + 'static {
     }
 
     /// Sets each of `partials` to the result for its column, whose rows are numbered from zero.
+    /// There is a row, and the rows are contiguous.
     #[inline(always)]
-    fn run_columns(partials: &mut [Self::Partial], rows: Rows<'_, T>) {
-        rows.fold(partials, Self::lift, Self::absorb);
+    fn run_columns(partials: &mut [Self::Partial], rows: Matrix<'_, T>) {
+        let width = partials.len();
+        for (partial, &x) in partials.iter_mut().zip(rows.row_slice(0)) {
+            *partial = Self::lift(x, 0);
+        }
+        let mut row = 1;
+        // Several rows at once save loads and stores of the partials.
+        while row + 4 <= rows.height() {
+            let (a, b) = (
+                &rows.row_slice(row)[..width],
+                &rows.row_slice(row + 1)[..width],
+            );
+            let (c, d) = (
+                &rows.row_slice(row + 2)[..width],
+                &rows.row_slice(row + 3)[..width],
+            );
+            for j in 0..width {
+                let partial = Self::absorb(Self::absorb(partials[j], a[j], row), b[j], row + 1);
+                partials[j] = Self::absorb(Self::absorb(partial, c[j], row + 2), d[j], row + 3);
+            }
+            row += 4;
+        }
+        for row in row..rows.height() {
+            for (partial, &x) in partials.iter_mut().zip(rows.row_slice(row)) {
+                *partial = Self::absorb(*partial, x, row);
+            }
+        }
     }
 }
 

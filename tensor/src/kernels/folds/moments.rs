@@ -5,8 +5,8 @@
 //! values, and the nearest float for close ones. Stretches are merged by the formula of Chan, Golub and LeVeque.
 
 use super::Fold;
-use crate::kernels::lanes::{Lanes, Native};
-use crate::kernels::reduce::Rows;
+use crate::kernels::matrix::Matrix;
+use crate::kernels::vector::{Native, Vector};
 use crate::scalar::{Arithmetic, Float, Scalar, cast, cast_slice};
 use pulp::Simd;
 
@@ -57,9 +57,9 @@ impl Moments {
 }
 
 /// The [`Moments`] of the values.
-pub(crate) struct Spread;
+pub(crate) struct Variance;
 
-impl<T: Float> Fold<T> for Spread {
+impl<T: Float> Fold<T> for Variance {
     type Partial = Moments;
     const ROUNDS: bool = true;
 
@@ -96,8 +96,8 @@ impl<T: Float> Fold<T> for Spread {
     #[inline(always)]
     fn run<S: Simd>(simd: S, values: &[T]) -> Moments {
         match (cast_slice::<_, f32>(values), cast_slice::<_, f64>(values)) {
-            (Some(values), _) => on_lanes(simd, values),
-            (_, Some(values)) => on_lanes(simd, values),
+            (Some(values), _) => on_vectors(simd, values),
+            (_, Some(values)) => on_vectors(simd, values),
             _ => {
                 // `f64` has digits to spare for the distances of 16-bit floats from any one of them.
                 let first: f64 = cast(values[0]);
@@ -109,7 +109,7 @@ impl<T: Float> Fold<T> for Spread {
         }
     }
     #[inline(always)]
-    fn run_columns(partials: &mut [Moments], rows: Rows<'_, T>) {
+    fn run_columns(partials: &mut [Moments], rows: Matrix<'_, T>) {
         const WIDTH: usize = 64;
         let (zero, count): (T::Wide, T::Wide) = (Scalar::ZERO, cast(rows.height() as u64));
         for (strip, partials) in partials.chunks_mut(WIDTH).enumerate() {
@@ -117,19 +117,18 @@ impl<T: Float> Fold<T> for Spread {
             let (mut centres, mut sums, mut squares) =
                 ([zero; WIDTH], [zero; WIDTH], [zero; WIDTH]);
             // Each column's first value, and the sum of the distances from it.
-            let firsts = &rows.row(0)[..partials.len()];
+            let firsts = &rows.row_slice(0)[..partials.len()];
             for row in 1..rows.height() {
-                for ((sum, &x), &first) in centres.iter_mut().zip(rows.row(row)).zip(firsts) {
+                for ((sum, &x), &first) in centres.iter_mut().zip(rows.row_slice(row)).zip(firsts) {
                     *sum = Arithmetic::plus(*sum, Arithmetic::minus(cast(x), cast(first)));
                 }
             }
             for (centre, &first) in centres.iter_mut().zip(firsts) {
-                *centre = Arithmetic::plus(cast(first), Arithmetic::over(*centre, count));
+                *centre = Arithmetic::plus(cast(first), Arithmetic::divide(*centre, count));
             }
             for row in 0..rows.height() {
-                for j in 0..partials.len() {
-                    [sums[j], squares[j]] =
-                        add([sums[j], squares[j]], cast(rows.get(row, j)), centres[j]);
+                for (j, &x) in rows.row_slice(row).iter().enumerate().take(WIDTH) {
+                    [sums[j], squares[j]] = add([sums[j], squares[j]], cast(x), centres[j]);
                 }
             }
             for (j, partial) in partials.iter_mut().enumerate() {
@@ -149,7 +148,7 @@ fn add<W: Arithmetic>([sum, squares]: [W; 2], x: W, centre: W) -> [W; 2] {
 }
 
 #[inline(always)]
-fn on_lanes<T: Native, S: Simd>(simd: S, values: &[T]) -> Moments {
+fn on_vectors<T: Native, S: Simd>(simd: S, values: &[T]) -> Moments {
     // The compiler drops the first pass's squares, which are not used.
     let [sum, _] = distances(simd, values, values[0]);
     let centre = values[0] + sum / cast(values.len() as u64);
@@ -159,13 +158,13 @@ fn on_lanes<T: Native, S: Simd>(simd: S, values: &[T]) -> Moments {
 /// The sums of the distances from `centre`, and of their squares.
 #[inline(always)]
 fn distances<T: Native, S: Simd>(simd: S, values: &[T], centre: T) -> [T; 2] {
-    let centres = T::Lanes::<S>::splat(simd, centre);
-    let mut chains = [[T::Lanes::<S>::splat(simd, T::ZERO); 2]; 4];
-    let blocks = values.chunks_exact(chains.len() * T::Lanes::<S>::WIDTH);
+    let centres = T::Vector::<S>::splat(simd, centre);
+    let mut chains = [[T::Vector::<S>::splat(simd, T::ZERO); 2]; 4];
+    let blocks = values.chunks_exact(chains.len() * T::Vector::<S>::WIDTH);
     let tail = blocks.remainder();
     for block in blocks {
         for (i, [sum, squares]) in chains.iter_mut().enumerate() {
-            let distance = T::Lanes::<S>::load(simd, block, i).sub(centres);
+            let distance = T::Vector::<S>::load(simd, block, i).sub(centres);
             (*sum, *squares) = (sum.add(distance), distance.mul_add(distance, *squares));
         }
     }

@@ -1,7 +1,7 @@
 //! Sums, in the wide type.
 
 use super::{Fold, any_order, one_by_one};
-use crate::kernels::lanes::{CHAINS, Lanes, Native, sum_of_chains};
+use crate::kernels::vector::{CHAINS, Native, Vector, sum_of_chains};
 use crate::scalar::{Arithmetic, Number, Scalar, cast, cast_slice};
 use pulp::Simd;
 
@@ -25,26 +25,26 @@ impl<T: Number> Fold<T> for Sum {
     }
     #[inline(always)]
     fn run<S: Simd>(simd: S, values: &[T]) -> T::Wide {
-        on_lanes!(sum(simd, values) else any_order::<T, Self>(values))
+        on_vectors!(sum(simd, values) else any_order::<T, Self>(values))
     }
 }
 
 #[inline(always)]
 fn sum<T: Native, S: Simd>(simd: S, values: &[T]) -> T {
-    let width = T::Lanes::<S>::WIDTH;
-    let mut total = T::Lanes::<S>::splat(simd, T::ZERO);
+    let width = T::Vector::<S>::WIDTH;
+    let mut total = T::Vector::<S>::splat(simd, T::ZERO);
     let blocks = values.chunks_exact(CHAINS * width);
     let vectors = blocks.remainder().chunks_exact(width);
     let tail = vectors.remainder();
     for vector in vectors {
-        total = total.add(Lanes::load(simd, vector, 0));
+        total = total.add(Vector::load(simd, vector, 0));
     }
     if blocks.len() > 0 {
-        let mut sums = [T::Lanes::<S>::splat(simd, T::ZERO); CHAINS];
+        let mut sums = [T::Vector::<S>::splat(simd, T::ZERO); CHAINS];
         sums[0] = total;
         for block in blocks {
             for (i, sum) in sums.iter_mut().enumerate() {
-                *sum = sum.add(Lanes::load(simd, block, i));
+                *sum = sum.add(Vector::load(simd, block, i));
             }
         }
         total = sum_of_chains(sums);

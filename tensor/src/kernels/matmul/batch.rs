@@ -1,77 +1,85 @@
 //! Many products of one size.
-#![allow(unsafe_code)]
 
-use super::{Matrix, Product, inline_product, matmul, overflow};
-use crate::kernels::dispatch::dispatch;
-use crate::kernels::parallel::{self, Shared};
-use crate::scalar::{Number, Scalar, ScalarType, cast_slice, is_finite};
+use super::{inline_product, multiply, overflow};
+use crate::kernels::matrix::{Batch, Batches};
+use crate::kernels::uninit::{self, Slots, Writer};
+use crate::kernels::{DynView, dispatch};
+use crate::scalar::{Number, Precision, ScalarType, is_finite};
 use pulp::{Simd, WithSimd};
-use std::mem::MaybeUninit;
-use std::slice;
 
-/// Fills `c` with one product after another. Each operand moves on by its step for each.
-///
-/// # Safety
-/// As for [`matmul`], for each product that `c` has room for. `m` and `n` must not be zero.
-pub(crate) unsafe fn matmul_batch<T: Number>(
-    c: &mut [MaybeUninit<T>],
-    operands: [(Matrix<T>, isize); 2],
-    sizes @ [m, k, n]: [usize; 3],
-) {
+/// [`matmul`](super::matmul) where an operand has more than two axes.
+pub(super) fn multiply_batches<'c, T: Number>(
+    c: &'c mut Slots<T>,
+    a: &DynView<'_, T>,
+    b: &DynView<'_, T>,
+) -> &'c mut [T] {
+    // An empty operand may have any strides.
+    if a.len() == 0 || b.len() == 0 {
+        return uninit::fill(c, T::ZERO);
+    }
+    let mut batches = Batches::of_product(a, b);
+    uninit::fill_chunks(c, c.len() / batches.len(), |_, c| {
+        let [a, b] = batches.next().expect("each chunk has a batch");
+        multiply_each(c, a, b)
+    })
+}
+
+/// Fills `c` with one product after another. No size is zero.
+fn multiply_each<'c, T: Number>(
+    c: &'c mut Slots<T>,
+    a: Batch<'_, T>,
+    b: Batch<'_, T>,
+) -> &'c mut [T] {
+    let ([m, k], [_, n]) = (a.sizes(), b.sizes());
     // Small products wait for memory, and large ones for the multipliers.
     let cost = size_of_val(c).saturating_mul(3 + k / 8);
-    // SAFETY: the operands are only read, and each product has its own part of `c`.
-    let shared = unsafe { Shared::new((c.as_mut_ptr(), operands)) };
-    parallel::for_each(c.len() / (m * n), cost, |products| {
-        let (c, operands) = shared.get();
-        // SAFETY: as above.
-        let c = unsafe {
-            slice::from_raw_parts_mut(c.add(products.start * m * n), products.len() * m * n)
-        };
-        let [a, b] =
-            operands.map(|(matrix, step)| (matrix.moved(products.start as isize * step), step));
-        let is_dense = |(matrix, _): (Matrix<T>, _)| {
-            [matrix.row_stride, matrix.column_stride] == [n as isize, 1]
-        };
-        // Sums of `bf16` can overflow `f32`, which only `matmul` corrects.
-        let has_squares = T::TYPE != ScalarType::Bf16;
-        if has_squares && m == k && k == n && (2..=4).contains(&n) && is_dense(a) && is_dense(b) {
-            let is_finite = dispatch(Squares { c, a, b, side: n });
-            for (i, c) in (0..)
-                .zip(c.chunks_exact_mut(m * n))
+    uninit::fill_in_parallel(c, m * n, cost, |start, c| {
+        let (first, count) = (start / (m * n), c.len() / (m * n));
+        let (a, b) = (a.part(first, count), b.part(first, count));
+        // Sums of `bf16` can overflow `f32`, which only `multiply` corrects.
+        if const { !matches!(T::TYPE, ScalarType::Bf16) }
+            && m == k
+            && k == n
+            && (2..=4).contains(&n)
+            && a.is_dense()
+            && b.is_dense()
+        {
+            let mut output = Writer::new(c);
+            let is_finite = dispatch::small_squares(Squares {
+                c: &mut output,
+                a,
+                b,
+                count,
+            });
+            let c = output.finish();
+            for (i, c) in c
+                .chunks_exact_mut(m * n)
+                .enumerate()
                 .take_while(|_| !is_finite)
             {
-                overflow::mend(Product::new(
-                    c,
-                    a.0.moved(i * a.1),
-                    b.0.moved(i * b.1),
-                    sizes,
-                ));
+                overflow::mend(c, a.get(i), b.get(i));
             }
-            return;
+            return c;
         }
-        for (i, c) in (0..).zip(c.chunks_exact_mut(m * n)) {
-            // SAFETY: the caller's promise.
-            unsafe { matmul(c, a.0.moved(i * a.1), b.0.moved(i * b.1), sizes) };
-        }
-    });
+        uninit::fill_chunks(c, m * n, |i, c| multiply(c, a.get(i), b.get(i)))
+    })
 }
 
 /// A batch of dense square matrices, with a side from 2 to 4.
-struct Squares<'a, T> {
-    c: &'a mut [MaybeUninit<T>],
-    a: (Matrix<T>, isize),
-    b: (Matrix<T>, isize),
-    side: usize,
+struct Squares<'a, 'c, T> {
+    c: &'a mut Writer<'c, T>,
+    a: Batch<'a, T>,
+    b: Batch<'a, T>,
+    count: usize,
 }
 
-impl<T: Number> WithSimd for Squares<'_, T> {
+impl<T: Number> WithSimd for Squares<'_, '_, T> {
     /// Whether each result is certainly finite.
     type Output = bool;
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, _: S) -> bool {
-        match self.side {
+        match self.a.sizes()[0] {
             2 => self.run::<S, 4>(),
             3 => self.run::<S, 9>(),
             _ => self.run::<S, 16>(),
@@ -79,57 +87,81 @@ impl<T: Number> WithSimd for Squares<'_, T> {
     }
 }
 
-impl<T: Number> Squares<'_, T> {
+impl<T: Number> Squares<'_, '_, T> {
     #[inline(always)]
     fn run<S: Simd, const CELLS: usize>(self) -> bool {
-        let Self { c, a, b, .. } = self;
+        let Self { c, a, b, count } = self;
+        let (a, b) = (
+            a.part(0, count).dense::<CELLS>(),
+            b.part(0, count).dense::<CELLS>(),
+        );
         let mut sums = [T::ZERO; CELLS];
-        for (i, c) in (0..).zip(c.as_chunks_mut::<CELLS>().0) {
-            // SAFETY: each matrix is `CELLS` contiguous values.
-            let [a, b] = [a, b].map(|(matrix, step)| unsafe {
-                slice::from_raw_parts(matrix.moved(i * step).first, CELLS)
-            });
-            let mut product = [T::ZERO; CELLS];
-            if four_by_four::<T, S>(&mut product, a, b).is_none() {
-                inline_product(&mut product, a, b, [const { CELLS.isqrt() }; 3]);
-            }
-            *c = product.map(MaybeUninit::new);
-            for cell in 0..CELLS {
-                sums[cell] = T::plus(sums[cell], product[cell]);
-            }
+        #[cfg(target_arch = "x86_64")]
+        if const { CELLS == 16 && T::TYPE.has(Precision::Single) && S::F32_LANES >= 8 } {
+            use crate::scalar::same_type;
+            let avx2 = pulp::x86::V3::try_new().expect("every level this wide has AVX2");
+            c.extend_with(
+                count,
+                #[inline(always)]
+                |i| {
+                    let product = four_by_four(avx2, same_type(*a(i)), same_type(*b(i)));
+                    tally(&mut sums, same_type(product))
+                },
+            );
+            return sums.into_iter().all(is_finite);
         }
+        c.extend_with(
+            count,
+            #[inline(always)]
+            |i| {
+                let mut product = [T::ZERO; CELLS];
+                inline_product(&mut product, a(i), b(i), [const { CELLS.isqrt() }; 3]);
+                tally(&mut sums, product)
+            },
+        );
         sums.into_iter().all(is_finite)
     }
 }
 
-/// Two rows in each register, if these are 4×4 matrices of `f32` and the level has AVX2.
+/// Adds `product` to `sums`, and gives it back.
 #[inline(always)]
-fn four_by_four<T: Scalar, S: Simd>(c: &mut [T], a: &[T], b: &[T]) -> Option<()> {
-    let [a, b]: [&[f32; 16]; 2] = [
-        cast_slice(a)?.try_into().ok()?,
-        cast_slice(b)?.try_into().ok()?,
-    ];
-    #[cfg(target_arch = "x86_64")]
-    if S::F32_LANES >= 8 && c.len() == 16 {
-        use std::arch::x86_64::*;
-        // SAFETY: every level this wide has AVX2 and FMA, and each matrix has sixteen `f32`.
-        unsafe {
-            let row = |p: usize| b.as_ptr().add(4 * p);
-            let b0 = _mm256_loadu2_m128(row(0), row(0));
-            let b1 = _mm256_loadu2_m128(row(1), row(1));
-            let b2 = _mm256_loadu2_m128(row(2), row(2));
-            let b3 = _mm256_loadu2_m128(row(3), row(3));
-            for half in [0, 8] {
-                let rows = _mm256_loadu_ps(a.as_ptr().add(half));
-                let sum = _mm256_mul_ps(_mm256_permute_ps::<0x00>(rows), b0);
-                let sum = _mm256_fmadd_ps(_mm256_permute_ps::<0x55>(rows), b1, sum);
-                let sum = _mm256_fmadd_ps(_mm256_permute_ps::<0xaa>(rows), b2, sum);
-                let sum = _mm256_fmadd_ps(_mm256_permute_ps::<0xff>(rows), b3, sum);
-                _mm256_storeu_ps(c.as_mut_ptr().add(half).cast(), sum);
-            }
-        }
-        return Some(());
+fn tally<T: Number, const CELLS: usize>(sums: &mut [T; CELLS], product: [T; CELLS]) -> [T; CELLS] {
+    for cell in 0..CELLS {
+        sums[cell] = T::plus(sums[cell], product[cell]);
     }
-    let _ = (c, a, b, S::F32_LANES);
-    None
+    product
+}
+
+/// Two rows in each register.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn four_by_four(
+    pulp::x86::V3 { avx, fma, .. }: pulp::x86::V3,
+    a: [f32; 16],
+    b: [f32; 16],
+) -> [f32; 16] {
+    use std::arch::x86_64::{__m128, __m256};
+    let (mut halves, [b0, b1, b2, b3]): ([__m256; 2], [__m128; 4]) = (pulp::cast(a), pulp::cast(b));
+    for rows in &mut halves {
+        let sum = avx._mm256_mul_ps(
+            avx._mm256_permute_ps::<0x00>(*rows),
+            avx._mm256_set_m128(b0, b0),
+        );
+        let sum = fma._mm256_fmadd_ps(
+            avx._mm256_permute_ps::<0x55>(*rows),
+            avx._mm256_set_m128(b1, b1),
+            sum,
+        );
+        let sum = fma._mm256_fmadd_ps(
+            avx._mm256_permute_ps::<0xaa>(*rows),
+            avx._mm256_set_m128(b2, b2),
+            sum,
+        );
+        *rows = fma._mm256_fmadd_ps(
+            avx._mm256_permute_ps::<0xff>(*rows),
+            avx._mm256_set_m128(b3, b3),
+            sum,
+        );
+    }
+    pulp::cast(halves)
 }

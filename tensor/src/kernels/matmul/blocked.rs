@@ -1,13 +1,13 @@
-//! Cuts a product of native floats into strips that suit the caches.
+//! Cuts a product into strips that suit the caches, and packs `b` in the order that they read it.
 #![allow(unsafe_code)]
 
-use super::pack::{self, CacheLine, Scratch};
+use super::product::{Operands, Product, RawMatrix};
 use super::tile::{self, ROWS, Strip};
-use super::{Matrix, Product};
-use crate::kernels::dispatch::dispatch;
-use crate::kernels::lanes::prefetch;
-use crate::kernels::lanes::{Lanes, Native};
+use crate::kernels::dispatch;
+use crate::kernels::vector::{Native, Vector, prefetch};
+use crate::scalar::Scalar;
 use pulp::{Simd, WithSimd};
+use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
 /// Steps of the inner dimension in one pass. Six rows of `a` this long stay in the first cache.
@@ -21,24 +21,27 @@ const STACK_BYTES: usize = 8 << 10;
 pub(super) const WIDEST: usize = 16;
 
 /// A product whose `b` is small, and has contiguous rows.
-impl<T: Native> WithSimd for Product<T> {
+pub(super) struct UnpackedGemm<T>(pub(super) Product<T>);
+
+impl<T: Native> WithSimd for UnpackedGemm<T> {
     type Output = ();
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        if self.n >= T::Lanes::<S>::WIDTH {
+        assert!(self.0.b.column_stride == 1);
+        if self.0.n >= T::Vector::<S>::WIDTH {
             self.unpacked(simd);
         } else {
-            dispatch(Packed(self));
+            dispatch::packed_gemm(PackedGemm(self.0));
         }
     }
 }
 
-impl<T: Native> Product<T> {
+impl<T: Native> UnpackedGemm<T> {
     /// Reads `b` where it lies. Its rows must be contiguous and at least one vector long.
     #[inline(always)]
     fn unpacked<S: Simd>(self, simd: S) {
-        let Self {
+        let Operands {
             c,
             c_stride,
             a,
@@ -46,8 +49,8 @@ impl<T: Native> Product<T> {
             m,
             k,
             n,
-        } = self;
-        let (full, vector) = (tile::columns::<T, S>(), T::Lanes::<S>::WIDTH);
+        } = *self.0;
+        let (full, vector) = (tile::columns::<T, S>(), T::Vector::<S>::WIDTH);
         for step in (0..k).step_by(DEPTH) {
             let mut column = 0;
             while column < n {
@@ -80,14 +83,14 @@ impl<T: Native> Product<T> {
 
 /// A product whose `b` is copied, block by block, into panels one tile wide. It is a kernel of its
 /// own so that small products do not pay for its stack frame.
-pub(super) struct Packed<T>(pub(super) Product<T>);
+pub(super) struct PackedGemm<T>(pub(super) Product<T>);
 
-impl<T: Native> WithSimd for Packed<T> {
+impl<T: Native> WithSimd for PackedGemm<T> {
     type Output = ();
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let Product {
+        let Operands {
             c_stride,
             a,
             b,
@@ -95,7 +98,7 @@ impl<T: Native> WithSimd for Packed<T> {
             k,
             n,
             ..
-        } = self.0;
+        } = *self.0;
         let full = tile::columns::<T, S>();
         let max_depth = k.div_ceil(k.div_ceil(DEPTH));
         let max_width = (BLOCK_BYTES / size_of::<T>() / DEPTH).min(n.next_multiple_of(full));
@@ -117,14 +120,14 @@ impl<T: Native> WithSimd for Packed<T> {
             for step in (0..k).step_by(max_depth) {
                 let depth = max_depth.min(k - step);
                 // SAFETY: the block lies within `b`. `max_width` is a multiple of `full`, so the
-                // buffer has room for it.
-                unsafe { pack::block::<T, S>(panels, b.skip(step, first), depth, block_width) };
+                // buffer has space for it.
+                unsafe { pack_block::<T, S>(panels, b.skip(step, first), depth, block_width) };
                 for row in (0..m).step_by(ROWS) {
                     let (rows, mut a) = (ROWS.min(m - row), a.skip(row, step));
                     if a.column_stride != 1 && block_width > 2 * full {
                         // SAFETY: these rows lie within `a`, and `depth` is at most `DEPTH`.
-                        unsafe { pack::panel(a_panel, ROWS, a.transposed(), depth, rows) };
-                        a = Matrix {
+                        unsafe { pack_panel(a_panel, ROWS, a.transposed(), depth, rows) };
+                        a = RawMatrix {
                             first: a_panel,
                             row_stride: 1,
                             column_stride: ROWS as isize,
@@ -167,8 +170,8 @@ impl<T: Native> WithSimd for Packed<T> {
 /// As for `run`, but `b` must be readable to a whole vector, and `rows` at most [`ROWS`].
 #[inline(always)]
 unsafe fn run_padded<T: Native, S: Simd>(simd: S, strip: Strip<T, true>) {
-    const { assert!(T::Lanes::<S>::WIDTH <= WIDEST) };
-    let narrow = strip.width < T::Lanes::<S>::WIDTH;
+    const { assert!(T::Vector::<S>::WIDTH <= WIDEST) };
+    let narrow = strip.width < T::Vector::<S>::WIDTH;
     let mut spare = [MaybeUninit::<T>::uninit(); ROWS * WIDEST];
     let spare = spare.as_mut_ptr().cast::<T>();
     let mut padded = strip;
@@ -176,12 +179,12 @@ unsafe fn run_padded<T: Native, S: Simd>(simd: S, strip: Strip<T, true>) {
         padded = Strip {
             c: spare,
             c_stride: WIDEST,
-            width: T::Lanes::<S>::WIDTH,
+            width: T::Vector::<S>::WIDTH,
             accumulate: false,
             ..strip
         };
     }
-    // SAFETY: the caller's promise; `spare` has room for a vector in each row, and is written
+    // SAFETY: `padded` is the strip, or writes to `spare`, which has space for a vector in each row, and is written
     // before it is read.
     unsafe {
         padded.run(simd);
@@ -196,6 +199,157 @@ unsafe fn run_padded<T: Native, S: Simd>(simd: S, strip: Strip<T, true>) {
                 } else {
                     sum
                 });
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct CacheLine(#[allow(dead_code, reason = "only the space is used")] [u8; 64]);
+
+/// Space for panels on the heap, from the start of a cache line.
+pub(super) struct Scratch<T>(Box<[MaybeUninit<CacheLine>]>, PhantomData<T>);
+
+impl<T> Scratch<T> {
+    pub(super) fn new(values: usize) -> Self {
+        let lines = values.div_ceil(size_of::<CacheLine>() / size_of::<T>());
+        Self(Box::new_uninit_slice(lines), PhantomData)
+    }
+
+    pub(super) fn first(&mut self) -> *mut T {
+        self.0.as_mut_ptr().cast()
+    }
+}
+
+/// Copies `depth × width` values of `from` into [panels](pack_panel) one tile wide, one after another.
+///
+/// # Safety
+/// That much of `from` must be readable, and `to` have space for the panels.
+#[inline(always)]
+pub(super) unsafe fn pack_block<T: Native, S: Simd>(
+    to: *mut T,
+    from: RawMatrix<T>,
+    depth: usize,
+    width: usize,
+) {
+    /// Rows that are read side by side. Going down a whole panel would defeat the prefetcher.
+    const BAND: usize = 8;
+    let full = tile::columns::<T, S>();
+    let whole = width - width % full;
+    // SAFETY: each piece lies within the block, and goes to its own place in its panel.
+    unsafe {
+        if from.column_stride == 1 {
+            for p in (0..depth).step_by(BAND) {
+                for j in (0..whole).step_by(full) {
+                    for p in p..depth.min(p + BAND) {
+                        prefetch(from.at(p + BAND, j));
+                        to.add(j * depth + p * full)
+                            .copy_from_nonoverlapping(from.at(p, j), full);
+                    }
+                }
+            }
+        } else {
+            for j in (0..whole).step_by(full) {
+                let (to, from) = (to.add(j * depth), from.skip(0, j));
+                let done = transposed::<T, S>(to, from, depth);
+                pack_panel(
+                    to.add(done * full),
+                    full,
+                    from.skip(done, 0),
+                    depth - done,
+                    full,
+                );
+            }
+        }
+        if whole < width {
+            pack_panel(
+                to.add(whole * depth),
+                full,
+                from.skip(0, whole),
+                depth,
+                width - whole,
+            );
+        }
+    }
+}
+
+/// Does the top of a full [panel](pack_panel) with shuffles, if the columns of `from` are contiguous and the
+/// level can. It returns the number of rows done.
+///
+/// # Safety
+/// As for `pack_panel`, one tile wide.
+#[inline(always)]
+unsafe fn transposed<T: Native, S: Simd>(to: *mut T, from: RawMatrix<T>, depth: usize) -> usize {
+    #[cfg(target_arch = "x86_64")]
+    if from.row_stride == 1 && S::F32_LANES >= 8 {
+        use std::arch::x86_64::*;
+        let (full, side) = (tile::columns::<T, S>(), 16 / size_of::<T>());
+        for p in (0..depth / side).map(|band| band * side) {
+            for j in (0..full / (2 * side)).map(|piece| piece * 2 * side) {
+                // SAFETY: every level this wide has AVX2, and `side × 2 side` values from `[p, j]`
+                // lie within the panel.
+                unsafe {
+                    macro_rules! read {
+                        ($i:expr) => {
+                            _mm256_loadu2_m128i(
+                                from.at(p, j + side + $i).cast(),
+                                from.at(p, j + $i).cast(),
+                            )
+                        };
+                    }
+                    macro_rules! write_pair {
+                        ($i:expr, $a:expr, $b:expr) => {
+                            let to = to.add((p + $i) * full + j);
+                            _mm256_storeu_si256(to.cast(), _mm256_unpacklo_epi64($a, $b));
+                            _mm256_storeu_si256(to.add(full).cast(), _mm256_unpackhi_epi64($a, $b));
+                        };
+                    }
+                    let (a, b) = (read!(0), read!(1));
+                    if side == 2 {
+                        write_pair!(0, a, b);
+                    } else {
+                        let (c, d) = (read!(2), read!(3));
+                        write_pair!(0, _mm256_unpacklo_epi32(a, b), _mm256_unpacklo_epi32(c, d));
+                        write_pair!(2, _mm256_unpackhi_epi32(a, b), _mm256_unpackhi_epi32(c, d));
+                    }
+                }
+            }
+        }
+        return depth - depth % side;
+    }
+    let _ = (to, from, depth, S::F32_LANES);
+    0
+}
+
+/// Copies `depth × width` values of `from` to rows `stride` apart, and pads each row with zeros.
+///
+/// # Safety
+/// That much of `from` must be readable, and `depth × stride` values writable at `to`.
+/// `width` must not exceed `stride`.
+#[inline(always)]
+unsafe fn pack_panel<T: Scalar>(
+    to: *mut T,
+    stride: usize,
+    from: RawMatrix<T>,
+    depth: usize,
+    width: usize,
+) {
+    // SAFETY: every index is below `depth` and `width`, or `stride` for `to`.
+    unsafe {
+        if width == stride && from.column_stride == 1 {
+            for p in 0..depth {
+                to.add(p * stride)
+                    .copy_from_nonoverlapping(from.at(p, 0), stride);
+            }
+            return;
+        }
+        if width < stride {
+            to.write_bytes(0, depth * stride);
+        }
+        for j in 0..width {
+            for p in 0..depth {
+                to.add(p * stride + j).write(*from.at(p, j));
             }
         }
     }

@@ -1,16 +1,15 @@
 //! A product whose sizes are constants where it is inlined.
-#![allow(unsafe_code)]
 
 use crate::scalar::{Arithmetic, Number, Scalar, cast};
 
 /// `c = a × b` for dense matrices, with no dispatch. `k` must not be zero.
 #[inline(always)]
 pub(crate) fn inline_product<T: Number>(c: &mut [T], a: &[T], b: &[T], [m, k, n]: [usize; 3]) {
-    /// As many sums as the narrowest registers hold with room to spare.
+    /// As many sums as the narrowest registers hold with space to spare.
     const STRIP: usize = 32;
     let (c, a, b) = (&mut c[..m * n], &a[..m * k], &b[..k * n]);
     #[cfg(all(target_arch = "x86_64", not(target_feature = "avx")))]
-    if T::TYPE == f32::TYPE && matches!(n, 4 | 8) {
+    if const { T::TYPE.has(crate::scalar::Precision::Single) } && matches!(n, 4 | 8) {
         return narrow(c, a, b, [k, n]);
     }
     for i in 0..m {
@@ -39,24 +38,19 @@ pub(crate) fn inline_product<T: Number>(c: &mut [T], a: &[T], b: &[T], [m, k, n]
 #[cfg(all(target_arch = "x86_64", not(target_feature = "avx")))]
 #[inline(always)]
 fn narrow<T: Scalar>(c: &mut [T], a: &[T], b: &[T], [k, n]: [usize; 2]) {
-    use std::arch::x86_64::{_mm_add_ps, _mm_loadu_ps, _mm_mul_ps, _mm_set1_ps, _mm_storeu_ps};
-    assert!(T::TYPE == f32::TYPE);
+    use crate::scalar::same_type;
+    let sse = pulp::core_arch::x86::Sse::try_new().expect("x86-64 always has SSE");
     for (c, a) in c.chunks_exact_mut(n).zip(a.chunks_exact(k)) {
-        for (vector, c) in c.chunks_exact_mut(4).enumerate() {
-            // SAFETY: x86-64 always has SSE, and each slice has four `f32`.
-            unsafe {
-                let term = |p: usize| {
-                    _mm_mul_ps(
-                        _mm_set1_ps(cast(a[p])),
-                        _mm_loadu_ps(b[p * n + 4 * vector..][..4].as_ptr().cast()),
-                    )
-                };
-                let mut sum = term(0);
-                for p in 1..k {
-                    sum = _mm_add_ps(sum, term(p));
-                }
-                _mm_storeu_ps(c.as_mut_ptr().cast(), sum);
+        for (vector, c) in c.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+            let term = |p: usize| {
+                let b: [f32; 4] = same_type(b[p * n..].as_chunks::<4>().0[vector]);
+                sse._mm_mul_ps(sse._mm_set1_ps(cast(a[p])), pulp::cast(b))
+            };
+            let mut sum = term(0);
+            for p in 1..k {
+                sum = sse._mm_add_ps(sum, term(p));
             }
+            *c = same_type::<[f32; 4], _>(pulp::cast(sum));
         }
     }
 }

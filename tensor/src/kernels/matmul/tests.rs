@@ -1,8 +1,9 @@
 //! Each product against a plain loop, at every level.
 
-use super::{Matrix, matmul, matmul_batch};
-use crate::kernels::testing::{at_every_level, whole_numbers};
-use crate::kernels::tests::{filled, index, layouts};
+use super::matmul;
+use crate::kernels::DynView;
+use crate::kernels::testing::{at_every_level, filled, whole_numbers};
+use crate::kernels::tests::{index, layouts};
 use crate::scalar::{Number, cast};
 use half::{bf16, f16};
 
@@ -11,19 +12,12 @@ fn check_matmul<T: Number>(sizes @ [m, k, n]: [usize; 3], kinds: &[(usize, usize
         &whole_numbers::<T>(4 * m * k + 1, 1)[1..],
         &whole_numbers::<T>(4 * k * n + 1, 2)[1..],
     );
-    let matrix = |values: &[T], (first, [row_stride, column_stride]): (usize, [isize; 2])| Matrix {
-        first: values.as_ptr().wrapping_add(first),
-        row_stride,
-        column_stride,
-    };
     for (x, y) in kinds
         .iter()
         .map(|&(x, y)| (layouts(m, k)[x], layouts(k, n)[y]))
     {
-        // SAFETY: the layouts lie within the vectors.
-        let found = filled(m * n, |c| unsafe {
-            matmul(c, matrix(a, x), matrix(b, y), sizes)
-        });
+        let (left, right) = (DynView::strided(a, x.0, &[m, k], &x.1), DynView::strided(b, y.0, &[k, n], &y.1));
+        let found = filled(m * n, |c| matmul(c, &left, &right));
         for (i, j) in (0..m * n).map(|cell| (cell / n, cell % n)) {
             let terms = (0..k)
                 .map(|p| cast::<T, f64>(a[index(x, i, p)]) * cast::<T, f64>(b[index(y, p, j)]));
@@ -84,10 +78,9 @@ fn check_batch<T: Number>() {
     let (a, b) = (whole_numbers::<T>(200, 1), whole_numbers::<T>(200, 2));
     for (n, [a_step, b_step]) in (1..6).flat_map(|n| [[n * n; 2], [0, 27]].map(|steps| (n, steps)))
     {
-        let operands = [(&a, a_step), (&b, b_step)]
-            .map(|(values, step)| (Matrix::dense(values[1..].as_ptr(), n), step as isize));
-        // SAFETY: seven matrices fit each vector.
-        let found = filled(7 * n * n, |c| unsafe { matmul_batch(c, operands, [n; 3]) });
+        let [left, right] = [(&a, a_step), (&b, b_step)]
+            .map(|(values, step)| DynView::strided(values, 1, &[7, n, n], &[step as isize, n as isize, 1]));
+        let found = filled(7 * n * n, |c| matmul(c, &left, &right));
         for (cell, &found) in found.iter().enumerate() {
             let (batch, i, j) = (cell / n / n, cell / n % n, cell % n);
             let (a, b) = (&a[1 + batch * a_step..], &b[1 + batch * b_step..]);

@@ -1,8 +1,8 @@
 //! The microkernel: a tile of the product, held in registers.
 #![allow(unsafe_code)]
 
-use super::Matrix;
-use crate::kernels::lanes::{Lanes, Native, prefetch};
+use super::product::RawMatrix;
+use crate::kernels::vector::{Native, Vector, prefetch};
 use crate::scalar::Scalar;
 use pulp::Simd;
 
@@ -13,7 +13,7 @@ pub(super) const ROWS: usize = 6;
 /// registers.
 pub(super) const fn columns<T: Native, S: Simd>() -> usize {
     let vectors = if S::REGISTER_COUNT >= 32 { 4 } else { 2 };
-    vectors * T::Lanes::<S>::WIDTH
+    vectors * T::Vector::<S>::WIDTH
 }
 
 /// `c = a × b` or `c += a × b`, for a `b` with contiguous rows that is one tile wide.
@@ -23,7 +23,7 @@ pub(super) const fn columns<T: Native, S: Simd>() -> usize {
 pub(super) struct Strip<T, const PACKED: bool> {
     pub(super) c: *mut T,
     pub(super) c_stride: usize,
-    pub(super) a: Matrix<T>,
+    pub(super) a: RawMatrix<T>,
     pub(super) b: *const T,
     pub(super) b_stride: isize,
     pub(super) rows: usize,
@@ -40,39 +40,39 @@ impl<T: Native, const PACKED: bool> Strip<T, PACKED> {
     /// writable, and initialised if `accumulate` is set. `width` must be in its stated range.
     #[inline(always)]
     pub(super) unsafe fn run<S: Simd>(self, simd: S) {
-        let vectors = self.width.div_ceil(T::Lanes::<S>::WIDTH);
-        // SAFETY: the caller's promise, and `vectors` vectors cover `width`.
+        let vectors = self.width.div_ceil(T::Vector::<S>::WIDTH);
+        // SAFETY: the tiles stay within the strip, and `vectors` vectors cover `width`.
         unsafe {
             match vectors {
-                4 if const { S::REGISTER_COUNT >= 32 } => self.tiles::<T::Lanes<S>, 4>(simd),
-                3 if const { S::REGISTER_COUNT >= 32 } => self.tiles::<T::Lanes<S>, 3>(simd),
-                2 => self.tiles::<T::Lanes<S>, 2>(simd),
-                _ => self.tiles::<T::Lanes<S>, 1>(simd),
+                4 if const { S::REGISTER_COUNT >= 32 } => self.tiles::<T::Vector<S>, 4>(simd),
+                3 if const { S::REGISTER_COUNT >= 32 } => self.tiles::<T::Vector<S>, 3>(simd),
+                2 => self.tiles::<T::Vector<S>, 2>(simd),
+                _ => self.tiles::<T::Vector<S>, 1>(simd),
             }
         }
     }
 
-    /// [`run`](Self::run) for at most [`ROWS`] contiguous rows of `a`. Meanwhile it fetches as many
+    /// [`run`](Self::run) for at most [`ROWS`] contiguous rows of `a`. It also prefetches as many
     /// bytes from `next` on, in the order of their addresses: row by row is half as fast.
     ///
     /// # Safety
     /// As for `run`. `next` may be any address.
     #[inline(always)]
-    pub(super) unsafe fn run_fetching<S: Simd>(self, simd: S, next: *const T) {
+    pub(super) unsafe fn run_prefetching<S: Simd>(self, simd: S, next: *const T) {
         macro_rules! tile {
             ($vectors:literal) => {
                 if self.rows == ROWS {
-                    self.tile::<T::Lanes<S>, ROWS, $vectors>(simd, 0, Some(next));
+                    self.tile::<T::Vector<S>, ROWS, $vectors>(simd, 0, Some(next));
                 } else {
                     for row in 0..self.rows {
-                        self.tile::<T::Lanes<S>, 1, $vectors>(simd, row, None);
+                        self.tile::<T::Vector<S>, 1, $vectors>(simd, row, None);
                     }
                 }
             };
         }
-        // SAFETY: the caller's promise, and so many vectors cover `width`.
+        // SAFETY: the tiles stay within the strip, and so many vectors cover `width`.
         unsafe {
-            match self.width.div_ceil(T::Lanes::<S>::WIDTH) {
+            match self.width.div_ceil(T::Vector::<S>::WIDTH) {
                 4 if const { S::REGISTER_COUNT >= 32 } => tile!(4),
                 3 if const { S::REGISTER_COUNT >= 32 } => tile!(3),
                 2 => tile!(2),
@@ -82,17 +82,17 @@ impl<T: Native, const PACKED: bool> Strip<T, PACKED> {
     }
 
     #[inline(always)]
-    unsafe fn tiles<L: Lanes<Scalar = T>, const VECTORS: usize>(self, simd: L::Simd) {
+    unsafe fn tiles<V: Vector<Scalar = T>, const VECTORS: usize>(self, simd: V::Simd) {
         let mut row = 0;
         while row < self.rows {
             // SAFETY: each tile is no taller than the rows that are left.
             row += unsafe {
                 match self.rows - row {
-                    1 => self.tile::<L, 1, VECTORS>(simd, row, None),
-                    2 | 3 => self.tile::<L, 2, VECTORS>(simd, row, None),
+                    1 => self.tile::<V, 1, VECTORS>(simd, row, None),
+                    2 | 3 => self.tile::<V, 2, VECTORS>(simd, row, None),
                     // Two tiles of four keep more multipliers busy than six and two.
-                    4 | 5 | 8 => self.tile::<L, 4, VECTORS>(simd, row, None),
-                    _ => self.full_tile::<L, VECTORS>(simd, row),
+                    4 | 5 | 8 => self.tile::<V, 4, VECTORS>(simd, row, None),
+                    _ => self.full_tile::<V, VECTORS>(simd, row),
                 }
             };
         }
@@ -101,46 +101,46 @@ impl<T: Native, const PACKED: bool> Strip<T, PACKED> {
     /// Most of the work is here. Restating a stride of one as a constant lets the loop address `a`
     /// with fixed offsets, which saves a quarter of its instructions.
     #[inline(always)]
-    unsafe fn full_tile<L: Lanes<Scalar = T>, const VECTORS: usize>(
+    unsafe fn full_tile<V: Vector<Scalar = T>, const VECTORS: usize>(
         mut self,
-        simd: L::Simd,
+        simd: V::Simd,
         row: usize,
     ) -> usize {
-        // SAFETY: the caller's promise; no stride changes.
+        // SAFETY: the strip has `ROWS` rows from `row` on, and no stride changes.
         unsafe {
             if self.a.column_stride == 1 {
                 self.a.column_stride = 1;
-                self.tile::<L, ROWS, VECTORS>(simd, row, None)
+                self.tile::<V, ROWS, VECTORS>(simd, row, None)
             } else if self.a.row_stride == 1 {
                 self.a.row_stride = 1;
-                self.tile::<L, ROWS, VECTORS>(simd, row, None)
+                self.tile::<V, ROWS, VECTORS>(simd, row, None)
             } else {
-                self.tile::<L, 4, VECTORS>(simd, row, None)
+                self.tile::<V, 4, VECTORS>(simd, row, None)
             }
         }
     }
 
-    /// Computes `HEIGHT` rows from `row` on, and returns `HEIGHT`. It fetches from `next` on.
+    /// Computes `HEIGHT` rows from `row` on, and returns `HEIGHT`. It prefetches from `next` on.
     #[inline(always)]
     #[allow(
         clippy::needless_range_loop,
         reason = "constant ranges unroll into registers"
     )]
-    unsafe fn tile<L: Lanes<Scalar = T>, const HEIGHT: usize, const VECTORS: usize>(
+    unsafe fn tile<V: Vector<Scalar = T>, const HEIGHT: usize, const VECTORS: usize>(
         self,
-        simd: L::Simd,
+        simd: V::Simd,
         row: usize,
         mut next: Option<*const T>,
     ) -> usize {
         let column = |v: usize| {
             if v + 1 == VECTORS {
-                self.width - L::WIDTH
+                self.width - V::WIDTH
             } else {
-                v * L::WIDTH
+                v * V::WIDTH
             }
         };
         let c = |i: usize, v: usize| self.c.wrapping_add((row + i) * self.c_stride + column(v));
-        let zero = L::splat(simd, <T as Scalar>::ZERO);
+        let zero = V::splat(simd, <T as Scalar>::ZERO);
         let mut sums = [[zero; VECTORS]; HEIGHT];
         let (mut a, mut b) = (self.a.skip(row, 0), self.b);
 
@@ -148,10 +148,10 @@ impl<T: Native, const PACKED: bool> Strip<T, PACKED> {
             ($ahead:literal) => {
                 let mut b_row = [zero; VECTORS];
                 for v in 0..VECTORS {
-                    b_row[v] = L::read(simd, b.offset($ahead * self.b_stride).add(column(v)));
+                    b_row[v] = read::<V>(simd, b.offset($ahead * self.b_stride).add(column(v)));
                 }
                 for i in 0..HEIGHT {
-                    let x = L::splat(simd, *a.at(i, $ahead));
+                    let x = V::splat(simd, *a.at(i, $ahead));
                     for v in 0..VECTORS {
                         sums[i][v] = x.mul_add(b_row[v], sums[i][v]);
                     }
@@ -190,16 +190,32 @@ impl<T: Native, const PACKED: bool> Strip<T, PACKED> {
             if self.accumulate {
                 for i in 0..HEIGHT {
                     for v in 0..VECTORS {
-                        sums[i][v] = sums[i][v].add(L::read(simd, c(i, v)));
+                        sums[i][v] = sums[i][v].add(read::<V>(simd, c(i, v)));
                     }
                 }
             }
             for i in 0..HEIGHT {
                 for v in 0..VECTORS {
-                    sums[i][v].write(c(i, v));
+                    write(c(i, v), sums[i][v]);
                 }
             }
         }
         HEIGHT
     }
+}
+
+/// # Safety
+/// `V::WIDTH` values must be readable at `from`.
+#[inline(always)]
+pub(super) unsafe fn read<V: Vector>(simd: V::Simd, from: *const V::Scalar) -> V {
+    // SAFETY: the register is that many values, in any alignment and with any bits.
+    V::from_register(simd, unsafe { from.cast::<V::Register>().read_unaligned() })
+}
+
+/// # Safety
+/// `V::WIDTH` values must be writable at `to`.
+#[inline(always)]
+pub(super) unsafe fn write<V: Vector>(to: *mut V::Scalar, vector: V) {
+    // SAFETY: the register is that many values.
+    unsafe { to.cast::<V::Register>().write_unaligned(vector.register()) }
 }

@@ -1,11 +1,12 @@
 //! Folds each column of a matrix, by halving its rows.
 
-use super::{Rows, middle};
-use crate::kernels::dispatch::dispatch;
+use super::middle;
 use crate::kernels::folds::Fold;
-use crate::kernels::parallel;
+use crate::kernels::matrix::Matrix;
+use crate::kernels::{dispatch, parallel, uninit};
 use crate::scalar::Scalar;
 use pulp::{Simd, WithSimd};
+use std::mem::MaybeUninit;
 
 /// The most rows that are folded one after another.
 const STRETCH: usize = 64;
@@ -13,7 +14,10 @@ const STRETCH: usize = 64;
 const JOINED: usize = 256;
 
 /// Sets each of `partials` to the result for its column.
-pub(super) fn fold_columns<T: Scalar, F: Fold<T>>(partials: &mut [F::Partial], rows: Rows<'_, T>) {
+pub(super) fn fold_columns<T: Scalar, F: Fold<T>>(
+    partials: &mut [F::Partial],
+    rows: Matrix<'_, T>,
+) {
     let (height, width) = (rows.height(), partials.len());
     let count = (JOINED / width).min(height / 8) / 8 * 8;
     let Some(joined) = (count > 0).then(|| rows.joined(count)).flatten() else {
@@ -36,11 +40,11 @@ pub(super) fn fold_columns<T: Scalar, F: Fold<T>>(partials: &mut [F::Partial], r
     }
 }
 
-fn fold_halves<T: Scalar, F: Fold<T>>(partials: &mut [F::Partial], rows: Rows<'_, T>) {
+fn fold_halves<T: Scalar, F: Fold<T>>(partials: &mut [F::Partial], rows: Matrix<'_, T>) {
     let height = rows.height();
     if height <= STRETCH {
-        return rows.in_contiguous_parts(&mut |start, part| {
-            dispatch(Stretch::<T, F>(
+        return in_contiguous_parts(rows, &mut |start, part| {
+            dispatch::fold_columns(Stretch::<T, F>(
                 &mut partials[start..][..part.width()],
                 part,
             ));
@@ -57,7 +61,25 @@ fn fold_halves<T: Scalar, F: Fold<T>>(partials: &mut [F::Partial], rows: Rows<'_
     }
 }
 
-struct Stretch<'a, T: Scalar, F: Fold<T>>(&'a mut [F::Partial], Rows<'a, T>);
+/// Calls `f` on parts whose rows are contiguous, each with the number of its first column. Scattered
+/// cells are gathered. There must be few rows.
+fn in_contiguous_parts<T: Scalar>(rows: Matrix<'_, T>, f: &mut dyn FnMut(usize, Matrix<'_, T>)) {
+    const BUFFER: usize = 2048;
+    if rows.strides()[1] == 1 {
+        return f(0, rows);
+    }
+    let (height, mut buffer) = (rows.height(), [MaybeUninit::uninit(); BUFFER]);
+    for start in (0..rows.width()).step_by(BUFFER / height) {
+        let width = (BUFFER / height).min(rows.width() - start);
+        let part = rows.columns(start, width);
+        let values = uninit::fill_chunks(&mut buffer[..height * width], width, |row, slots| {
+            part.row(row).copy_to(slots)
+        });
+        f(start, Matrix::from_slice(values, [height, width]));
+    }
+}
+
+struct Stretch<'a, T: Scalar, F: Fold<T>>(&'a mut [F::Partial], Matrix<'a, T>);
 
 impl<T: Scalar, F: Fold<T>> WithSimd for Stretch<'_, T, F> {
     type Output = ();

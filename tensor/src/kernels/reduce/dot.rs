@@ -1,11 +1,12 @@
 //! The sum of products.
 
-use super::line::{Line, Pairs, STAGE};
+use super::line::{Pairs, STAGE};
 use super::{PIECE, middle, sum_of_products};
-use crate::kernels::dispatch::dispatch;
+use crate::kernels::dispatch;
 use crate::kernels::folds::Sum;
-use crate::kernels::lanes::{CHAINS, Lanes, Native, sum_of_chains};
+use crate::kernels::matrix::Line;
 use crate::kernels::parallel;
+use crate::kernels::vector::{CHAINS, Native, Vector, sum_of_chains};
 use crate::scalar::{Arithmetic, Number, Scalar, cast, cast_slice, is_finite};
 use pulp::{Simd, WithSimd};
 use std::mem::MaybeUninit;
@@ -14,7 +15,7 @@ use std::mem::MaybeUninit;
 #[inline]
 pub(crate) fn dot<T: Number>(a: Line<'_, T>, b: Line<'_, T>) -> T::Wide {
     let sum = match (a.as_slice(), b.as_slice()) {
-        (Some(a), Some(b)) if a.len() <= STRETCH => dispatch(Short(a, b)),
+        (Some(a), Some(b)) if a.len() <= STRETCH => dispatch::dot(Short(a, b)),
         _ => long(a, b),
     };
     if const { T::TYPE.is_float() } && !is_finite(sum) {
@@ -61,7 +62,10 @@ fn piece<T: Number>(a: Line<'_, T>, b: Line<'_, T>) -> T::Wide {
     let mut pairs = Pairs::<T, Sum>::new();
     for start in (0..a.len()).step_by(step) {
         let (a, b) = (a.part(start, step), b.part(start, step));
-        pairs.push(dispatch(Short(a.gather(&mut left), b.gather(&mut right))));
+        pairs.push(dispatch::dot(Short(
+            a.gather(&mut left),
+            b.gather(&mut right),
+        )));
     }
     pairs.finish()
 }
@@ -96,19 +100,19 @@ fn in_stretches<T: Native, S: Simd>(simd: S, a: &[T], b: &[T]) -> T {
     // Sixty-four additions for each accumulator.
     let stretch = 512 * S::F32_LANES;
     if stretch >= STRETCH {
-        return on_lanes(simd, a, b);
+        return on_vectors(simd, a, b);
     }
     let mut total = T::ZERO;
     for (a, b) in a.chunks(stretch).zip(b.chunks(stretch)) {
-        total = T::plus(total, on_lanes(simd, a, b));
+        total = T::plus(total, on_vectors(simd, a, b));
     }
     total
 }
 
 #[inline(always)]
-fn on_lanes<T: Native, S: Simd>(simd: S, a: &[T], b: &[T]) -> T {
-    let (width, b) = (T::Lanes::<S>::WIDTH, &b[..a.len()]);
-    let mut sums = [T::Lanes::<S>::splat(simd, T::ZERO); CHAINS];
+fn on_vectors<T: Native, S: Simd>(simd: S, a: &[T], b: &[T]) -> T {
+    let (width, b) = (T::Vector::<S>::WIDTH, &b[..a.len()]);
+    let mut sums = [T::Vector::<S>::splat(simd, T::ZERO); CHAINS];
     let blocks = [a, b].map(|values| values.chunks_exact(CHAINS * width));
     let [a, b] = [0, 1].map(|i| blocks[i].remainder().chunks_exact(width));
     let mut tail = T::ZERO;
@@ -116,12 +120,12 @@ fn on_lanes<T: Native, S: Simd>(simd: S, a: &[T], b: &[T]) -> T {
         tail = T::plus(tail, T::times(x, y));
     }
     for (a, b) in a.zip(b) {
-        sums[0] = T::Lanes::<S>::load(simd, a, 0).mul_add(Lanes::load(simd, b, 0), sums[0]);
+        sums[0] = T::Vector::<S>::load(simd, a, 0).mul_add(Vector::load(simd, b, 0), sums[0]);
     }
     let [a, b] = blocks;
     for (a, b) in a.zip(b) {
         for (i, sum) in sums.iter_mut().enumerate() {
-            *sum = T::Lanes::<S>::load(simd, a, i).mul_add(Lanes::load(simd, b, i), *sum);
+            *sum = T::Vector::<S>::load(simd, a, i).mul_add(Vector::load(simd, b, i), *sum);
         }
     }
     T::plus(sum_of_chains(sums).reduce_sum(), tail)

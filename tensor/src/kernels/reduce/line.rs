@@ -1,133 +1,64 @@
 //! Folds values that lie evenly spaced.
-#![allow(unsafe_code)]
 
-use super::fold_dense;
-use crate::kernels::dispatch::{Loop, dispatch_loop};
+use super::{PIECE, middle};
 use crate::kernels::folds::Fold;
+use crate::kernels::matrix::Line;
+use crate::kernels::{dispatch, parallel};
 use crate::scalar::Scalar;
-use pulp::Simd;
+use pulp::{Simd, WithSimd};
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
-use std::slice;
 
-/// Room in which scattered values are gathered.
-pub(super) type Stage<T> = [MaybeUninit<T>; STAGE];
+/// Scattered values are gathered this many at a time.
 pub(super) const STAGE: usize = 512;
 
-/// Like a slice, but with a stride.
-#[derive(Clone, Copy)]
-pub(crate) struct Line<'a, T> {
-    first: *const T,
-    len: usize,
-    stride: isize,
-    borrow: PhantomData<&'a T>,
+/// Folds `values`.
+#[inline]
+pub(crate) fn fold_dense<T: Scalar, F: Fold<T>>(values: &[T]) -> F::Partial {
+    struct Dense<'a, T, F>(&'a [T], PhantomData<F>);
+
+    impl<T: Scalar, F: Fold<T>> WithSimd for Dense<'_, T, F> {
+        type Output = F::Partial;
+
+        #[inline(always)]
+        fn with_simd<S: Simd>(self, simd: S) -> F::Partial {
+            fold_slice::<T, F, S>(simd, self.0)
+        }
+    }
+    if values.len() > PIECE {
+        return fold_halves::<T, F>(values);
+    }
+    dispatch::fold(Dense::<T, F>(values, PhantomData))
 }
 
-// SAFETY: a line only reads, like a shared slice.
-unsafe impl<T: Sync> Send for Line<'_, T> {}
-// SAFETY: as for `Send`.
-unsafe impl<T: Sync> Sync for Line<'_, T> {}
-
-impl<'a, T: Scalar> Line<'a, T> {
-    /// # Safety
-    /// The `len` values that lie `stride` apart from `first` must be readable for `'a`.
-    #[inline(always)]
-    pub(crate) unsafe fn new(first: *const T, len: usize, stride: isize) -> Self {
-        Self {
-            first,
-            len,
-            stride,
-            borrow: PhantomData,
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn len(self) -> usize {
-        self.len
-    }
-
-    pub(super) fn iter(self) -> impl Iterator<Item = T> {
-        // SAFETY: `i` is below the line's length.
-        (0..self.len).map(move |i| unsafe { *self.first.offset(i as isize * self.stride) })
-    }
-
-    /// At most `len` values, from number `start` on.
-    #[inline(always)]
-    pub(super) fn part(self, start: usize, len: usize) -> Self {
-        Self {
-            first: self.first.wrapping_offset(start as isize * self.stride),
-            len: len.min(self.len.saturating_sub(start)),
-            ..self
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn as_slice(self) -> Option<&'a [T]> {
-        // SAFETY: the values are readable and adjacent, and there are some.
-        (self.stride == 1 && self.len > 0)
-            .then(|| unsafe { slice::from_raw_parts(self.first, self.len) })
-    }
-
-    /// The values, copied to `stage` unless they are adjacent. They must fit.
-    #[inline(always)]
-    pub(super) fn gather<'b>(self, stage: &'b mut Stage<T>) -> &'b [T]
-    where
-        'a: 'b,
-    {
-        self.as_slice().unwrap_or_else(|| self.copy_to(stage))
-    }
-
-    /// Copies the values to the start of `room`.
-    pub(super) fn copy_to(self, room: &mut [MaybeUninit<T>]) -> &[T] {
-        let room = &mut room[..self.len];
-        dispatch_loop(Gather(self, room));
-        // SAFETY: each cell has just been written.
-        unsafe { slice::from_raw_parts(room.as_ptr().cast(), room.len()) }
-    }
-
-    #[inline]
-    pub(super) fn fold<F: Fold<T>>(self) -> F::Partial {
-        if let Some(values) = self.as_slice() {
-            return fold_dense::<T, F>(values);
-        }
-        let (mut stage, mut pairs) = ([MaybeUninit::uninit(); STAGE], Pairs::<T, F>::new());
-        for start in (0..self.len).step_by(STAGE) {
-            let partial = fold_dense::<T, F>(self.part(start, STAGE).copy_to(&mut stage));
-            pairs.push(F::renumber(partial, start, 1));
-        }
-        pairs.finish()
-    }
+#[inline(never)]
+fn fold_halves<T: Scalar, F: Fold<T>>(values: &[T]) -> F::Partial {
+    let (left, right) = values.split_at(middle(values.len()));
+    let (a, b) = parallel::join(
+        size_of_val(values),
+        || fold_dense::<T, F>(left),
+        || fold_dense::<T, F>(right),
+    );
+    F::combine(a, F::renumber(b, left.len(), 1))
 }
 
-/// A line, and room of its length. It is a kernel of its own so that all folds share it.
-struct Gather<'a, T>(Line<'a, T>, &'a mut [MaybeUninit<T>]);
-
-impl<T: Scalar> Loop for Gather<'_, T> {
-    #[inline(always)]
-    fn run<Level>(self) {
-        let Self(line, room) = self;
-        macro_rules! copy {
-            ($stride:expr) => {
-                for (i, cell) in room.iter_mut().enumerate() {
-                    // SAFETY: `i` is below the line's length.
-                    cell.write(unsafe { *line.first.offset((i as isize).wrapping_mul($stride)) });
-                }
-            };
-        }
-        // A constant stride is read with whole vectors and shuffles.
-        match line.stride {
-            -1 => copy!(-1),
-            2 => copy!(2),
-            3 => copy!(3),
-            4 => copy!(4),
-            stride => copy!(stride),
-        }
+/// Folds `line`, which has at most [`PIECE`] values unless they are adjacent.
+#[inline]
+pub(super) fn fold_line<T: Scalar, F: Fold<T>>(line: Line<'_, T>) -> F::Partial {
+    if let Some(values) = line.as_slice() {
+        return fold_dense::<T, F>(values);
     }
+    let (mut stage, mut pairs) = ([MaybeUninit::uninit(); STAGE], Pairs::<T, F>::new());
+    for start in (0..line.len()).step_by(STAGE) {
+        let partial = fold_dense::<T, F>(line.part(start, STAGE).copy_to(&mut stage));
+        pairs.push(F::renumber(partial, start, 1));
+    }
+    pairs.finish()
 }
 
 /// Folds `values`, for a kernel that has been dispatched already.
 #[inline(always)]
-pub(super) fn fold_slice<T: Scalar, F: Fold<T>, S: Simd>(simd: S, values: &[T]) -> F::Partial {
+fn fold_slice<T: Scalar, F: Fold<T>, S: Simd>(simd: S, values: &[T]) -> F::Partial {
     if !F::ROUNDS {
         return F::run(simd, values);
     }
@@ -144,9 +75,10 @@ pub(super) fn fold_slice<T: Scalar, F: Fold<T>, S: Simd>(simd: S, values: &[T]) 
     pairs.finish()
 }
 
-/// Results that await a partner of their own size: one for each set bit of `count`.
+/// Adds up to [`PIECE`] results in pairs, then pairs of pairs, and so on.
 pub(super) struct Pairs<T: Scalar, F: Fold<T>> {
-    waiting: [MaybeUninit<F::Partial>; usize::BITS as usize],
+    /// Results that await a partner of their own size: one for each set bit of `count`.
+    waiting: Option<[F::Partial; PIECE.ilog2() as usize + 1]>,
     count: usize,
 }
 
@@ -154,29 +86,27 @@ impl<T: Scalar, F: Fold<T>> Pairs<T, F> {
     #[inline(always)]
     pub(super) fn new() -> Self {
         Self {
-            waiting: [const { MaybeUninit::uninit() }; _],
+            waiting: None,
             count: 0,
         }
     }
 
     #[inline(always)]
     pub(super) fn push(&mut self, mut partial: F::Partial) {
+        let waiting = self.waiting.get_or_insert_with(|| [partial; _]);
         let carries = self.count.trailing_ones() as usize;
-        for earlier in &self.waiting[..carries] {
-            // SAFETY: this entry's bit is set.
-            partial = F::combine(unsafe { earlier.assume_init() }, partial);
+        for &earlier in &waiting[..carries] {
+            partial = F::combine(earlier, partial);
         }
-        self.waiting[carries].write(partial);
+        waiting[carries] = partial;
         self.count += 1;
     }
 
     #[inline(always)]
     pub(super) fn finish(&self) -> F::Partial {
         let (mut total, mut bits) = (F::empty(), self.count);
-        while bits != 0 {
-            let earlier = self.waiting[bits.trailing_zeros() as usize];
-            // SAFETY: this entry's bit is set.
-            total = F::combine(unsafe { earlier.assume_init() }, total);
+        while let (Some(waiting), 1..) = (&self.waiting, bits) {
+            total = F::combine(waiting[bits.trailing_zeros() as usize], total);
             bits &= bits - 1;
         }
         total

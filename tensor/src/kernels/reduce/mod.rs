@@ -4,29 +4,23 @@
 //! of a sum therefore grows with the logarithm of its length, along any axis. The pairs follow
 //! from the sizes and strides alone, so threads change no result.
 
-mod axis;
 mod careful;
 mod columns;
 mod dot;
 mod line;
 mod overflow;
-mod rows;
 mod scan;
+mod strided;
 #[cfg(test)]
 mod tests;
-mod whole;
 
-pub(crate) use axis::fold_axis;
 pub(super) use careful::{ScaledMoments, sum_of_products};
 pub(crate) use dot::dot;
-pub(crate) use line::Line;
+pub(crate) use line::fold_dense;
 pub(crate) use overflow::{Statistic, mend_overflow};
 pub(super) use overflow::{can_overflow, largest_finite, may_have_overflowed};
-pub(crate) use rows::Rows;
 pub(crate) use scan::cumsum;
-pub(crate) use whole::{fold_all, fold_dense};
-
-use super::walk::Walk;
+pub(crate) use strided::{fold_all, fold_axis};
 
 /// The most values that are folded without first being halved.
 const PIECE: usize = 1 << 16;
@@ -40,17 +34,4 @@ fn middle(len: usize) -> usize {
     } else {
         (len / 2).next_multiple_of(64)
     }
-}
-
-/// The two halves of `walk` along `axis`, each with the offsets at which it starts.
-fn halves(walk: &Walk<2>, axis: usize) -> [(Walk<2>, [isize; 2]); 2] {
-    let (len, strides) = walk.axes()[axis];
-    let middle = middle(len);
-    [(0, middle), (middle, len - middle)].map(|(start, len)| {
-        let mut half = walk.shortened(axis, len);
-        if len == 1 {
-            half.remove(axis);
-        }
-        (half, strides.map(|stride| stride * start as isize))
-    })
 }

@@ -1,7 +1,7 @@
 //! Running sums.
 
-use crate::kernels::dispatch::{Loop, dispatch_loop};
-use crate::scalar::{Number, ScalarType, cast, is_finite, power_of_two};
+use crate::kernels::dispatch::{self, Loop};
+use crate::scalar::{Number, Precision, cast, is_finite, power_of_two};
 
 /// Replaces `values`, of shape `[_, len, inner]`, by their running sums along the middle axis.
 ///
@@ -15,9 +15,9 @@ pub(crate) fn cumsum<T: Number>(
     if values.is_empty() {
         return;
     }
-    dispatch_loop(Scan { values, len, inner });
+    dispatch::cumsum(Scan { values, len, inner });
     // The other floats are added in `f64`, which they cannot overflow.
-    if const { matches!(T::TYPE, ScalarType::F64) } {
+    if const { T::TYPE.has(Precision::Double) } {
         let planes = values.chunks_exact(len * inner);
         let mut lasts = planes.flat_map(|plane| &plane[(len - 1) * inner..]);
         if !lasts.all(|&sum| is_finite(sum)) {
@@ -30,8 +30,8 @@ pub(crate) fn cumsum<T: Number>(
 #[cold]
 fn mend_overflow<T: Number>(sums: &mut [T], len: usize, inner: usize, values: &mut [T]) {
     let unit: T = cast(power_of_two(64));
-    values.iter_mut().for_each(|x| *x = T::over(*x, unit));
-    dispatch_loop(Scan { values, len, inner });
+    values.iter_mut().for_each(|x| *x = T::divide(*x, unit));
+    dispatch::cumsum(Scan { values, len, inner });
     for (sum, &scaled) in sums.iter_mut().zip(&*values) {
         if !is_finite(*sum) {
             *sum = T::times(scaled, unit);
@@ -42,14 +42,14 @@ fn mend_overflow<T: Number>(sums: &mut [T], len: usize, inner: usize, values: &m
 /// A running sum. Each type uses the fields that keep it accurate.
 #[inline(always)]
 fn advance<T: Number>(total: &mut T, extra: &mut f64, x: T) -> T {
-    match T::TYPE {
+    match T::TYPE.precision() {
         // `extra` is the whole sum.
-        ScalarType::F16 | ScalarType::Bf16 | ScalarType::F32 => {
+        Precision::Half | Precision::Single => {
             *extra += cast::<T, f64>(x);
             cast(*extra)
         }
         // `extra` is what rounding has taken from `total`, by Knuth's exact addition.
-        ScalarType::F64 => {
+        Precision::Double => {
             let (before, x): (f64, f64) = (cast(*total), cast(x));
             let sum = before + x;
             let part = sum - before;
@@ -57,7 +57,7 @@ fn advance<T: Number>(total: &mut T, extra: &mut f64, x: T) -> T {
             *total = cast(sum);
             cast(if extra.is_finite() { sum + *extra } else { sum })
         }
-        _ => {
+        Precision::Exact => {
             *total = T::plus(*total, x);
             *total
         }

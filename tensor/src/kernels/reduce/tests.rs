@@ -1,13 +1,12 @@
 //! Each reduction against a plain loop, at every level.
-#![allow(unsafe_code)]
 
-use super::{Line, cumsum, dot, fold_all, fold_axis, fold_dense};
+use super::{cumsum, dot, fold_all, fold_axis, fold_dense};
 use crate::kernels::folds::{
-    All, Any, ArgMax, ArgMin, CountTrue, Fold, Max, Min, Spread, Sum, WrappingProduct,
+    All, Any, ArgMax, ArgMin, CountTrue, Fold, Max, Min, Sum, Variance, WrappingProduct,
 };
-use crate::kernels::testing::{LENGTHS, at_every_level, whole_numbers};
-use crate::kernels::tests::{filled, index, layouts};
-use crate::kernels::walk::Walk;
+use crate::kernels::testing::{LENGTHS, at_every_level, filled, whole_numbers};
+use crate::kernels::tests::{index, layouts};
+use crate::kernels::DynView;
 use crate::scalar::{Float, Number, Scalar, cast};
 use half::f16;
 
@@ -40,21 +39,10 @@ fn check<T: Scalar, F: Fold<T>>(
     for (rows, columns) in short.chain([(0, 4), (4, 0), (65, 5), (6001, 3), (70, 300), (3, 6001)]) {
         let values = make(4 * rows * columns);
         for layout @ (first, strides) in layouts(rows, columns) {
-            let first = values.as_ptr().wrapping_add(first);
             let at = |i, j| cast::<T, f64>(values[index(layout, i, j)]);
-            let (all, kept) = (
-                Walk::new(&[rows, columns], [&strides]),
-                Walk::new(&[columns], [&strides[1..]]),
-            );
-            // SAFETY: the layouts lie within `values`.
-            let (whole, each) = unsafe {
-                (
-                    finish(fold_all::<T, F>(first, all)),
-                    filled(columns, |out| {
-                        fold_axis::<T, F, _>(out, first, kept, (rows, strides[0]), finish)
-                    }),
-                )
-            };
+            let view = DynView::strided(&values, first, &[rows, columns], &strides);
+            let whole = finish(fold_all::<T, F>(&view));
+            let each = filled(columns, |out| fold_axis::<T, F, _>(out, &view, 0, finish));
             let cells = (0..rows * columns).map(|n| at(n / columns, n % columns));
             assert!(agree(whole, cells.collect()), "{rows}×{columns} {layout:?}");
             for (j, &found) in each.iter().enumerate() {
@@ -123,7 +111,7 @@ fn check_variance<T: Float>(tolerance: f64) {
         let mean = x.iter().sum::<f64>() / x.len() as f64;
         x.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / x.len() as f64
     };
-    check::<T, Spread>(numbers, |moments| moments.variance(), plain, tolerance);
+    check::<T, Variance>(numbers, |moments| moments.variance(), plain, tolerance);
 }
 
 #[test]
@@ -186,13 +174,8 @@ fn check_sums_of<T: Number>() {
             let term = |i: usize| {
                 cast::<T, f64>(a[index((start, [stride, 0]), i, 0)]) * cast::<T, f64>(b[1 + i])
             };
-            // SAFETY: the lines lie within the vectors.
-            let found = unsafe {
-                dot(
-                    Line::new(a.as_ptr().add(start), len, stride),
-                    Line::new(b.as_ptr().add(1), len, 1),
-                )
-            };
+            let line = |values, start, stride| DynView::strided(values, start, &[len], &[stride]).line();
+            let found = dot(line(&a, start, stride), line(&b, 1, 1));
             assert_eq!(
                 cast::<_, f64>(found),
                 (0..len).map(term).sum::<f64>(),

@@ -2,7 +2,10 @@
 //! scalar types, so it is compiled once for each number of operands.
 #![allow(unsafe_code)]
 
-use super::walk::Walk;
+use crate::kernels::parallel;
+use crate::kernels::view::ThreadSafe;
+use crate::kernels::walk::Walk;
+use crate::scalar::ScalarType;
 use std::mem::MaybeUninit;
 
 /// The bytes of one operand that are staged at a time.
@@ -12,16 +15,82 @@ const LONG_ROW: usize = 128;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Stage(#[allow(dead_code, reason = "only the room is used")] [u8; STAGE_BYTES]);
+struct Stage(#[allow(dead_code, reason = "only the space is used")] [u8; STAGE_BYTES]);
+
+/// Which cells the operands have.
+#[derive(Clone, Copy)]
+pub(super) enum Extent<'a, const N: usize> {
+    /// This many, contiguous in every operand.
+    Dense(usize),
+    Strided(&'a Walk<N>),
+}
+
+impl<const N: usize> Extent<'_, N> {
+    pub(super) fn walk(self) -> Walk<N> {
+        match self {
+            Self::Dense(len) => Walk::new(&[len], [&[1]; N]),
+            Self::Strided(walk) => *walk,
+        }
+    }
+}
+
+/// Columns of scalars. Operand 0 is the output.
+#[derive(Clone, Copy)]
+pub(super) struct Operands<const N: usize> {
+    pub(super) starts: [*mut u8; N],
+    /// The bytes in one scalar of each.
+    pub(super) sizes: [usize; N],
+    /// Whether the output's old values are read.
+    pub(super) update: bool,
+}
+
+impl<const N: usize> Operands<N> {
+    /// Calls `run` on runs of contiguous cells that together are all of `extent`.
+    ///
+    /// # Safety
+    /// Those cells must be readable in each input. In the output they must be writable, distinct, in
+    /// no input, and initialised if `update` is set. `run` must write each output that it is given.
+    #[inline(always)]
+    pub(super) unsafe fn in_runs(
+        self,
+        extent: Extent<'_, N>,
+        run: impl Fn([*mut u8; N], usize) + Sync,
+    ) {
+        match extent {
+            Extent::Dense(len) if !parallel::is_worth(self.cost(len)) => run(self.starts, len),
+            // SAFETY: these are the same operands, cells and function.
+            _ => unsafe { self.in_parts(extent, &run) },
+        }
+    }
+
+    /// The bytes that are streamed. An expensive function would gain from threads sooner.
+    #[inline(always)]
+    fn cost(self, len: usize) -> usize {
+        len.saturating_mul(self.sizes.iter().sum())
+    }
+
+    /// # Safety
+    /// As for [`in_runs`](Self::in_runs).
+    #[inline(never)]
+    unsafe fn in_parts(self, extent: Extent<'_, N>, run: &(dyn Fn([*mut u8; N], usize) + Sync)) {
+        let (walk, Self { sizes, update, .. }) = (extent.walk(), self);
+        // SAFETY: the parts write different cells of the output, which overlaps no input.
+        let starts = unsafe { ThreadSafe::new(self.starts) };
+        parallel::for_each_part(&walk, self.cost(walk.len()), &|part, offsets| {
+            let start = |i: usize| starts.get()[i].wrapping_offset(offsets[i] * sizes[i] as isize);
+            // SAFETY: from these starts, the part visits some of the cells of `extent`.
+            unsafe { in_blocks(std::array::from_fn(start), sizes, part, update, run) }
+        });
+    }
+}
 
 /// Calls `run` on contiguous blocks. An operand that is not contiguous over a block is copied
 /// through a stage, once only if it repeats.
 ///
 /// # Safety
-/// The walk's cells are scalars of `sizes` bytes, readable in each input. Operand 0 is the output:
-/// its cells are writable, distinct, in no input, and initialised if `update` is set.
+/// As for [`Operands::in_runs`].
 #[inline(never)]
-pub(super) unsafe fn in_blocks<const N: usize>(
+unsafe fn in_blocks<const N: usize>(
     operands: [*mut u8; N],
     sizes: [usize; N],
     walk: &Walk<N>,
@@ -34,9 +103,9 @@ pub(super) unsafe fn in_blocks<const N: usize>(
     if columns == 0 {
         return;
     }
-    let room = STAGE_BYTES / sizes.into_iter().fold(1, usize::max);
+    let buffer = STAGE_BYTES / sizes.into_iter().fold(1, usize::max);
     let height = if columns < LONG_ROW {
-        rows.min(room / columns)
+        rows.min(buffer / columns)
     } else {
         1
     };
@@ -44,7 +113,7 @@ pub(super) unsafe fn in_blocks<const N: usize>(
         column_strides[i] != 1 || (height > 1 && row_strides[i] != columns as isize)
     });
     let width = if staged.contains(&true) {
-        columns.min(room)
+        columns.min(buffer)
     } else {
         columns
     };
@@ -85,6 +154,17 @@ pub(super) unsafe fn in_blocks<const N: usize>(
     }
 }
 
+const _: () = {
+    let mut index = 0;
+    while index < ScalarType::ALL.len() {
+        assert!(
+            matches!(ScalarType::ALL[index].size(), 1 | 2 | 4 | 8),
+            "`copy` needs this size"
+        );
+        index += 1;
+    }
+};
+
 /// A pointer to a matrix, and its strides.
 type Place = (*mut u8, [isize; 2]);
 
@@ -96,7 +176,7 @@ unsafe fn copy(size: usize, shape: [usize; 2], to: Place, from: Place) {
         for row in 0..rows as isize {
             let target = to.0.cast::<T>().wrapping_offset(row * to.1[0]);
             let source = from.0.cast::<T>().wrapping_offset(row * from.1[0]);
-            // SAFETY: the promise of the caller of `copy`.
+            // SAFETY: this row of `shape` is readable at `source` and writable at `target`.
             unsafe {
                 match (to.1[1], from.1[1]) {
                     (1, 1) => target.copy_from_nonoverlapping(source, columns),
@@ -110,13 +190,14 @@ unsafe fn copy(size: usize, shape: [usize; 2], to: Place, from: Place) {
             }
         }
     }
-    // SAFETY: the caller's promise. Each scalar is aligned like the integer of its size.
+    // SAFETY: each scalar has the size and the alignment of one of these integers.
     unsafe {
         match size {
             1 => typed::<u8>(shape, to, from),
             2 => typed::<u16>(shape, to, from),
             4 => typed::<u32>(shape, to, from),
-            _ => typed::<u64>(shape, to, from),
+            8 => typed::<u64>(shape, to, from),
+            _ => unreachable!("no scalar has {size} bytes"),
         }
     }
 }

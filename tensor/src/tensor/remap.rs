@@ -1,9 +1,10 @@
-//! The index arithmetic of every shape operation, compiled once for all shapes.
+//! Gives the cells of a tensor, or some of them, another shape.
 #![allow(unsafe_code)]
 
-use super::{Tensor, View, raw::too_large};
+use super::{Tensor, View};
 use crate::element::{Element, Tree};
-use crate::shape::{self, Axis, Const, Dyn, Insert, Inserted, Layout, MAX_RANK, Shape, Strided};
+use crate::kernels::geometry::{Geometry, cannot_stretch, too_large};
+use crate::shape::{self, Axis, Const, Dyn, Insert, Inserted, Layout, Shape, Strided};
 use crate::storage::Storage;
 use std::ops::Range;
 
@@ -15,147 +16,6 @@ pub(super) struct Remap<T: Element, B> {
     pointers: crate::element::Pointers<T>,
     storage: B,
     geometry: Geometry,
-}
-
-struct Geometry {
-    rank: usize,
-    sizes: [usize; MAX_RANK],
-    strides: [isize; MAX_RANK],
-    offset: isize,
-}
-
-// Offsets and strides wrap. They can overflow only where they are never followed: in an empty
-// tensor, and along an axis of length 1.
-impl Geometry {
-    #[inline]
-    fn new(sizes: &[usize], strides: &[isize]) -> Self {
-        let rank = sizes.len();
-        let mut geometry = Self {
-            rank,
-            sizes: [0; MAX_RANK],
-            strides: [0; MAX_RANK],
-            offset: 0,
-        };
-        geometry.sizes[..rank].copy_from_slice(sizes);
-        geometry.strides[..rank].copy_from_slice(strides);
-        geometry
-    }
-
-    #[inline]
-    fn sizes(&self) -> &[usize] {
-        &self.sizes[..self.rank]
-    }
-
-    #[inline]
-    fn strides(&self) -> &[isize] {
-        &self.strides[..self.rank]
-    }
-
-    #[inline]
-    fn skip(&mut self, axis: usize, cells: usize) {
-        self.offset = self
-            .offset
-            .wrapping_add(self.strides[axis].wrapping_mul(cells as isize));
-    }
-
-    #[inline]
-    #[track_caller]
-    fn narrow(&mut self, axis: usize, range: Range<usize>) {
-        if range.start > range.end || range.end > self.sizes()[axis] {
-            out_of_bounds(format_args!("range {range:?}"), axis, self.sizes());
-        }
-        self.skip(axis, range.start);
-        self.sizes[axis] = range.len();
-    }
-
-    #[inline]
-    #[track_caller]
-    fn pick(&mut self, axis: usize, index: usize) {
-        if index >= self.sizes()[axis] {
-            out_of_bounds(format_args!("index {index}"), axis, self.sizes());
-        }
-        self.skip(axis, index);
-        for axis in axis + 1..self.rank {
-            (self.sizes[axis - 1], self.strides[axis - 1]) = (self.sizes[axis], self.strides[axis]);
-        }
-        self.rank -= 1;
-    }
-
-    #[inline]
-    fn insert(&mut self, at: usize, size: usize, stride: isize) {
-        assert!(at <= self.rank);
-        for axis in (at..self.rank).rev() {
-            (self.sizes[axis + 1], self.strides[axis + 1]) = (self.sizes[axis], self.strides[axis]);
-        }
-        (self.sizes[at], self.strides[at]) = (size, stride);
-        self.rank += 1;
-    }
-
-    #[inline]
-    #[track_caller]
-    fn split(&mut self, axis: usize, parts: &[usize]) {
-        let (size, mut stride) = (self.sizes()[axis], self.strides[axis]);
-        if shape::checked_count(parts) != Some(size) {
-            cannot_split(axis, self.sizes(), parts);
-        }
-        // One cell of the axis stands in while it is removed, even if it has none.
-        self.sizes[axis] = 1;
-        self.pick(axis, 0);
-        for &part in parts.iter().rev() {
-            self.insert(axis, part, stride);
-            stride = stride.wrapping_mul(part as isize);
-        }
-    }
-
-    #[inline]
-    fn permute(&mut self, order: &[usize]) {
-        let (sizes, strides, mut seen) = (self.sizes, self.strides, 0u32);
-        for (axis, &from) in order.iter().enumerate() {
-            (self.sizes[axis], self.strides[axis]) = (sizes[from], strides[from]);
-            seen |= 1 << from;
-        }
-        assert!(
-            order.len() == self.rank && seen == (1 << self.rank) - 1,
-            "not a permutation"
-        );
-    }
-
-    #[inline]
-    fn flip(&mut self, axis: usize) {
-        self.skip(axis, self.sizes()[axis].saturating_sub(1));
-        self.strides[axis] = self.strides[axis].wrapping_neg();
-    }
-
-    #[inline]
-    #[track_caller]
-    fn step_by(&mut self, axis: usize, step: usize) {
-        assert!(step > 0, "cannot step along an axis by 0");
-        self.sizes[axis] = self.sizes()[axis].div_ceil(step);
-        self.strides[axis] = self.strides[axis].wrapping_mul(step as isize);
-    }
-
-    /// The last cell of the last window is the last of the axis.
-    #[inline]
-    #[track_caller]
-    fn windows(&mut self, axis: usize, len: usize) {
-        self.sizes[axis] = (self.sizes()[axis] + 1).saturating_sub(len);
-        self.insert(self.rank, len, self.strides[axis]);
-        if shape::checked_count(self.sizes()).is_none() {
-            too_large(self.sizes());
-        }
-    }
-}
-
-#[cold]
-#[track_caller]
-fn out_of_bounds(what: std::fmt::Arguments<'_>, axis: usize, sizes: &[usize]) -> ! {
-    panic!("the {what} is out of bounds for axis {axis} of the shape {sizes:?}")
-}
-
-#[cold]
-#[track_caller]
-fn cannot_split(axis: usize, sizes: &[usize], parts: &[usize]) -> ! {
-    panic!("cannot split axis {axis} of the shape {sizes:?} into {parts:?}")
 }
 
 macro_rules! steps {
@@ -180,15 +40,10 @@ impl<T: Element, B: Storage> Remap<T, B> {
         split(axis: usize, parts: &[usize]);
         /// Makes axis `k` what axis `order[k]` was.
         permute(order: &[usize]);
+        /// Adds an axis of length 1.
+        unsqueeze(axis: usize);
         flip(axis: usize);
         step_by(axis: usize, step: usize);
-    }
-
-    /// Adds an axis of length 1.
-    #[inline(always)]
-    pub(super) fn unsqueeze(mut self, axis: usize) -> Self {
-        self.geometry.insert(axis, 1, 0);
-        self
     }
 
     /// # Panics
@@ -204,7 +59,7 @@ impl<T: Element, B: Storage> Remap<T, B> {
         assert!(!L::DENSE || shape::is_dense(geometry.sizes(), geometry.strides()));
         let mut strides = S::Strides::default();
         strides.as_mut().copy_from_slice(geometry.strides());
-        let pointers = T::Leaves::offset(pointers, geometry.offset);
+        let pointers = T::Leaves::offset(pointers, geometry.offset());
         // SAFETY: these are cells of the tensor that `remap` consumed. Only `windows` adds repeats,
         // and only to a `View`.
         unsafe {
@@ -247,7 +102,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         let end = self.sizes().as_ref()[axis];
         let storage = self.storage().select(0..T::Leaves::COLUMNS);
         let first = self.remap();
-        let geometry = Geometry { ..first.geometry };
+        let geometry = first.geometry;
         // Both hold the storage for a moment, and are then narrowed to different cells.
         let second = Remap {
             pointers: first.pointers,
@@ -315,10 +170,4 @@ impl<'a, T: Element, S: Shape, L: Layout> View<'a, T, S, L> {
         remap.geometry.windows(S::POSITION, N);
         remap.finish()
     }
-}
-
-#[cold]
-#[track_caller]
-fn cannot_stretch(from: &[usize], to: &[usize]) -> ! {
-    panic!("cannot broadcast the shape {from:?} to {to:?}")
 }

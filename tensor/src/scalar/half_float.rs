@@ -3,7 +3,7 @@
 
 use half::{bf16, f16};
 
-pub(super) trait Sixteen {
+pub(super) trait HalfFloat {
     fn widen(x: Self) -> f32;
     /// Rounds to the nearest, and ties to even.
     fn narrow(x: f32) -> Self;
@@ -22,7 +22,7 @@ fn round_off(bits: u32, dropped: u32) -> u32 {
     bits.wrapping_add((1 << (dropped - 1)) - 1 + ((bits >> dropped) & 1)) >> dropped
 }
 
-impl Sixteen for f16 {
+impl HalfFloat for f16 {
     #[inline(always)]
     fn widen(x: Self) -> f32 {
         let bits = u32::from(x.to_bits());
@@ -38,7 +38,8 @@ impl Sixteen for f16 {
     fn narrow(x: f32) -> Self {
         let size = x.abs();
         let normal = round_off(size.to_bits().wrapping_sub(REBIAS), EXTRA).min(0x7c00);
-        // Beside one half, an `f32`'s last place is worth the smallest subnormal `f16`.
+        // The last place of an `f32` from 0.5 to 1 is worth the smallest subnormal `f16`. Adding 0.5
+        // therefore rounds `size` to a multiple of that, and leaves the multiple in the low bits.
         let subnormal = (size + 0.5).to_bits().wrapping_sub(0.5f32.to_bits());
         let number = if size < SMALLEST_NORMAL {
             subnormal
@@ -51,7 +52,7 @@ impl Sixteen for f16 {
     }
 }
 
-impl Sixteen for bf16 {
+impl HalfFloat for bf16 {
     #[inline(always)]
     fn widen(x: Self) -> f32 {
         let wide = f32::from_bits(u32::from(x.to_bits()) << 16);
