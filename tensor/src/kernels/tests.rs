@@ -10,7 +10,9 @@ use half::f16;
 fn map<T: Scalar>(values: &[T], f: impl Fn(T) -> T + Sync) -> Vec<T> {
     let (mut output, sizes) = (vec![cast(77); values.len()], [values.len()]);
     let target = DynViewMut::strided(&mut output, 0, &sizes, &[1]);
-    elementwise::update(target, (DynView::from_slice(values, &sizes),), |_, (x,)| f(x));
+    elementwise::update(target, (DynView::from_slice(values, &sizes),), |_, (x,)| {
+        f(x)
+    });
     output
 }
 

@@ -303,8 +303,7 @@ impl<'a, T: Scalar> DynViewMut<'a, T> {
         first: usize,
         sizes: &[usize],
         strides: &[isize],
-    ) -> Self
-    {
+    ) -> Self {
         assert!(super::testing::check_layout(
             values.len(),
             first,
@@ -318,7 +317,6 @@ impl<'a, T: Scalar> DynViewMut<'a, T> {
         // SAFETY: `check_layout` has found each cell in the slice, and none twice.
         Self(unsafe { DynView::new(first, geometry, geometry.dense_len()) })
     }
-
 }
 
 /// The rows of the view that [`DynViewMut::for_each`] consumed. Each has `len` cells, `step` apart.

@@ -16,7 +16,10 @@ fn check_matmul<T: Number>(sizes @ [m, k, n]: [usize; 3], kinds: &[(usize, usize
         .iter()
         .map(|&(x, y)| (layouts(m, k)[x], layouts(k, n)[y]))
     {
-        let (left, right) = (DynView::strided(a, x.0, &[m, k], &x.1), DynView::strided(b, y.0, &[k, n], &y.1));
+        let (left, right) = (
+            DynView::strided(a, x.0, &[m, k], &x.1),
+            DynView::strided(b, y.0, &[k, n], &y.1),
+        );
         let found = filled(m * n, |c| matmul(c, &left, &right));
         for (i, j) in (0..m * n).map(|cell| (cell / n, cell % n)) {
             let terms = (0..k)
@@ -78,8 +81,9 @@ fn check_batch<T: Number>() {
     let (a, b) = (whole_numbers::<T>(200, 1), whole_numbers::<T>(200, 2));
     for (n, [a_step, b_step]) in (1..6).flat_map(|n| [[n * n; 2], [0, 27]].map(|steps| (n, steps)))
     {
-        let [left, right] = [(&a, a_step), (&b, b_step)]
-            .map(|(values, step)| DynView::strided(values, 1, &[7, n, n], &[step as isize, n as isize, 1]));
+        let [left, right] = [(&a, a_step), (&b, b_step)].map(|(values, step)| {
+            DynView::strided(values, 1, &[7, n, n], &[step as isize, n as isize, 1])
+        });
         let found = filled(7 * n * n, |c| matmul(c, &left, &right));
         for (cell, &found) in found.iter().enumerate() {
             let (batch, i, j) = (cell / n / n, cell / n % n, cell % n);

@@ -1,12 +1,12 @@
 //! Each reduction against a plain loop, at every level.
 
 use super::{cumsum, dot, fold_all, fold_axis, fold_dense};
+use crate::kernels::DynView;
 use crate::kernels::folds::{
     All, Any, ArgMax, ArgMin, CountTrue, Fold, Max, Min, Sum, Variance, WrappingProduct,
 };
 use crate::kernels::testing::{LENGTHS, at_every_level, filled, whole_numbers};
 use crate::kernels::tests::{index, layouts};
-use crate::kernels::DynView;
 use crate::scalar::{Float, Number, Scalar, cast};
 use half::f16;
 
@@ -174,7 +174,8 @@ fn check_sums_of<T: Number>() {
             let term = |i: usize| {
                 cast::<T, f64>(a[index((start, [stride, 0]), i, 0)]) * cast::<T, f64>(b[1 + i])
             };
-            let line = |values, start, stride| DynView::strided(values, start, &[len], &[stride]).line();
+            let line =
+                |values, start, stride| DynView::strided(values, start, &[len], &[stride]).line();
             let found = dot(line(&a, start, stride), line(&b, 1, 1));
             assert_eq!(
                 cast::<_, f64>(found),
