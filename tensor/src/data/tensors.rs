@@ -6,13 +6,13 @@ use crate::shape::{self, Layout, Name, Shape};
 use crate::storage::{OutOfMemory, Shared, Storage};
 use crate::tensor::{Column, Tensor, View};
 
-fn axes<S: Shape>() -> Vec<Axis> {
+fn axes(lengths: &[Option<usize>], names: &[fn() -> Option<Name>]) -> Vec<Axis> {
     let axis = |(length, name): (&Option<usize>, &fn() -> Option<Name>)| match (*length, name()) {
         (Some(len), _) => Axis::Const(len),
         (None, Some(name)) => Axis::Named(name.id, name.text),
         (None, None) => Axis::Any,
     };
-    S::LENGTHS.iter().zip(S::NAMES).map(axis).collect()
+    lengths.iter().zip(names).map(axis).collect()
 }
 
 /// The node of a tensor of `T`, given its columns in memory.
@@ -60,7 +60,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Data for Tensor<T, S, B, L> {
     type Cell = ();
 
     fn data_type() -> Type {
-        Type::tensor(axes::<S>(), stored::type_of::<T>())
+        Type::tensor(axes(S::LENGTHS, S::NAMES), stored::type_of::<T>())
     }
 
     fn to_node(&self) -> Node<'_> {
@@ -75,23 +75,35 @@ fn from_node<'a, T: Element, S: Shape, B: Storage>(
     node: Node<'a>,
     column: fn(Cells<'a>) -> Result<Column<B>, OutOfMemory>,
 ) -> Result<Tensor<T, S, B>, DataError> {
+    let (sizes, columns) = columns_of::<T, B>(node, S::LENGTHS, column)?;
+    let tensor = S::with_sizes(&sizes).and_then(|shape| Tensor::from_columns(shape, columns));
+    tensor.ok_or_else(|| columns::misdescribed(&T::element_type()))
+}
+
+/// The part of [`from_node`] that all shapes share.
+#[inline(never)]
+fn columns_of<'a, T: Element, B: Storage>(
+    node: Node<'a>,
+    lengths: &[Option<usize>],
+    column: fn(Cells<'a>) -> Result<Column<B>, OutOfMemory>,
+) -> Result<(Vec<usize>, Vec<Column<B>>), DataError> {
     let (sizes, mut columns) = node.into_array();
     // The lengths are checked already, but empty cells can be too many to count.
-    let shape = S::with_sizes(&sizes)
-        .filter(|_| shape::checked_count(&sizes).is_some())
-        .ok_or_else(|| DataError::unsupported("at most `isize::MAX` cells", Sizes(&sizes)))?;
+    if shape::checked_count(&sizes).is_none() {
+        return Err(DataError::unsupported(
+            "at most `isize::MAX` cells",
+            Sizes(&sizes),
+        ));
+    }
     if T::__MAY_BE_CONVERTED {
         let element = T::element_type();
-        if S::LENGTHS.contains(&None) {
+        if lengths.contains(&None) {
             stored::check_backed(&element, &sizes, &columns)?;
         }
         columns = stored::from_stored(&element, &sizes, columns)?;
     }
-    Tensor::from_columns(
-        shape,
-        columns.into_iter().map(column).collect::<Result<_, _>>()?,
-    )
-    .ok_or_else(|| columns::misdescribed(&T::element_type()))
+    let columns = columns.into_iter().map(column).collect::<Result<_, _>>()?;
+    Ok((sizes, columns))
 }
 
 #[diagnostic::do_not_recommend]

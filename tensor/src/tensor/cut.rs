@@ -1,6 +1,6 @@
 //! Parts of a tensor. A cut along the first axis stays dense.
 
-use super::{AxisIter, Tensor, View, operand::Sealed};
+use super::{AxisIter, Tensor, View, operand::Sealed, remap::Pieces};
 use crate::element::Element;
 use crate::shape::rule::{
     ChunkLength, Contains, ContainsBack, Fits, FitsBack, NoLonger, Rule, StepLength,
@@ -138,7 +138,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         S: Axis<A>,
     {
-        AxisIter::positions(self, S::POSITION)
+        AxisIter(Pieces::positions(self, S::POSITION))
     }
 
     /// The positions of axis `A` before `mid`, and the rest.
@@ -190,7 +190,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         let () = ChunkLength::<N>::HOLDS;
         let len = self.sizes().as_ref()[S::POSITION];
         let (whole, rest) = self.split_at::<A>(len - len % N);
-        (AxisIter::chunks(whole, S::POSITION, N), rest)
+        (AxisIter(Pieces::chunks(whole, S::POSITION, N)), rest)
     }
 
     /// `slice!`'s `START..END`. The macro works out `N`, which a method cannot.

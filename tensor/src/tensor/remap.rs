@@ -5,7 +5,7 @@ use super::{Tensor, View};
 use crate::element::{Element, Tree};
 use crate::kernels::geometry::{Geometry, cannot_stretch, too_large};
 use crate::shape::{self, Axis, Const, Dyn, Insert, Inserted, Layout, Shape, Strided};
-use crate::storage::Storage;
+use crate::storage::{Ref, Storage};
 use std::ops::Range;
 
 /// A tensor with its storage set aside and its rank erased.
@@ -169,5 +169,82 @@ impl<'a, T: Element, S: Shape, L: Layout> View<'a, T, S, L> {
         // Cells repeat, which `Ref` allows.
         remap.geometry.windows(S::POSITION, N);
         remap.finish()
+    }
+}
+
+/// The pieces of a tensor along one axis, each of shape `S`.
+pub(super) struct Pieces<T: Element, S: Shape, B: Storage, L: Layout> {
+    /// Piece 0, if there is one. It is only a pattern: its cells are never touched through it.
+    first: Option<Tensor<T, S, B, L>>,
+    /// Piece `k` is `k * step` cells further on. No two have the same position along the axis.
+    step: isize,
+    /// The pieces that have not been given out.
+    left: Range<usize>,
+}
+
+impl<T: Element, S: Shape, B: Storage, L: Layout> Pieces<T, S, B, L> {
+    #[inline]
+    pub(super) fn positions<W: Shape, M: Layout>(whole: Tensor<T, W, B, M>, axis: usize) -> Self {
+        let (count, step) = (whole.sizes().as_ref()[axis], whole.strides().as_ref()[axis]);
+        let first = (count > 0).then(|| whole.remap().pick(axis, 0).finish());
+        Self {
+            first,
+            step,
+            left: 0..count,
+        }
+    }
+
+    #[inline]
+    pub(super) fn chunks<W: Shape, M: Layout>(
+        whole: Tensor<T, W, B, M>,
+        axis: usize,
+        len: usize,
+    ) -> Self {
+        let count = whole.sizes().as_ref()[axis] / len;
+        let step = whole.strides().as_ref()[axis].wrapping_mul(len as isize);
+        let first = (count > 0).then(|| whole.remap().narrow(axis, 0..len).finish());
+        Self {
+            first,
+            step,
+            left: 0..count,
+        }
+    }
+
+    #[inline]
+    pub(super) fn left(&self) -> Range<usize> {
+        self.left.clone()
+    }
+
+    #[inline]
+    pub(super) fn nth(&mut self, n: usize) -> Option<Tensor<T, S, B, L>> {
+        self.piece(|left| left.nth(n))
+    }
+
+    #[inline]
+    pub(super) fn next_back(&mut self) -> Option<Tensor<T, S, B, L>> {
+        self.piece(Range::next_back)
+    }
+
+    /// Gives out the piece that `take` removes from those that are left.
+    #[inline]
+    fn piece(
+        &mut self,
+        take: impl FnOnce(&mut Range<usize>) -> Option<usize>,
+    ) -> Option<Tensor<T, S, B, L>> {
+        let (index, first) = (take(&mut self.left)?, self.first.as_ref()?);
+        let pointers = T::Leaves::offset(first.pointers(), self.step.wrapping_mul(index as isize));
+        let storage = first.storage().select(0..T::Leaves::COLUMNS);
+        // SAFETY: these are cells of the whole tensor, and each index is given out only once.
+        Some(unsafe { Tensor::from_parts(pointers, first.shape(), first.strides(), storage) })
+    }
+}
+
+// Only for views: a clone of any other would give out the same cells twice, or copy one piece.
+impl<T: Element, S: Shape, L: Layout> Clone for Pieces<T, S, Ref<'_>, L> {
+    fn clone(&self) -> Self {
+        Self {
+            left: self.left.clone(),
+            ..*self
+        }
     }
 }
