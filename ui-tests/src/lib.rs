@@ -1,5 +1,7 @@
 //! What the suites in `tests/` share.
 
+pub mod redundant_bounds;
+
 use std::{collections::BTreeMap, fs};
 
 /// The folders with one shape mistake to a file.

@@ -1,0 +1,68 @@
+//! Each operation under bounds that repeat what other bounds imply.
+//!
+//! With `T: Element + Float`, rustc no longer sees that the leaves of `T` are `T`. Its optimiser has
+//! crashed on that while inlining a closure of ours. It optimises these functions although nothing
+//! calls them, since the workspace builds this package at `opt-level = 3`.
+
+use tensor::prelude::*;
+use tensor::{Bitwise, Element, Float, Integer, Kernel, Lanes, Number, Scalar};
+
+type Matrix<T> = Tensor<T, Shape![4, 4]>;
+
+macro_rules! under {
+    ($bounds:tt |$x:ident| $($name:ident: $body:expr;)*) => {$(under!(@one $bounds $x $name $body);)*};
+    (@one [$($bounds:tt)*] $x:ident $name:ident $body:expr) => {
+        #[allow(missing_docs, unused_mut, unused_variables)]
+        pub fn $name<T: $($bounds)*>(mut $x: Matrix<T>) {
+            let _ = std::hint::black_box($body);
+        }
+    };
+}
+
+struct Sum;
+
+impl<T: Element + Number> Kernel<T, 2> for Sum {
+    fn apply(&self, [a, b]: [Lanes<T>; 2]) -> Lanes<T> {
+        a + b
+    }
+}
+
+under! { [Element + Scalar + Number + Float] |x|
+    constructors: (Matrix::<T>::zeros(), Matrix::<T>::ones(), Matrix::<T>::eye(), Matrix::<T>::arange());
+    from_values: (Matrix::full(T::ONE), Matrix::from_fn(|index| x[index]), Matrix::from_vec(x.to_vec()));
+    from_slices: (View::<T, Shape![16]>::from_slice(x.as_slice()).is_ok(), x.as_mut_slice().len());
+    cells: (x.get([0, 0]), x.set([0, 1], T::ONE), x.iter().count(), x.indexed_iter().last());
+    updates: (x.fill(T::ONE), x.for_each_mut(|cell| *cell += T::ONE), x.assign(T::ZERO));
+    copies: (x.t().to_dense(), x.clone(), x.to_array(), x.to_nested(), x.into_shared().into_dense());
+    cuts: (x.view().flip::<0>().step_by::<1>(2).to_vec(), x.view().windows::<0, 2>().to_vec());
+    pieces: (x.view().iter_axis::<0>().count(), x.view().chunks_exact::<0, 2>().0.count());
+    joins: (x.concat::<0>(&x), [&x, &x].stack::<0>(), x.roll::<0>(1), x.pad::<0>(1, 1, T::ONE));
+    picks: (x.take::<0>(tensor![0i64]), x.take_along_axis::<0>(x.argmax_keep::<0>().to_dense()));
+    nesting: x.nest::<4>().unnest();
+    borrowed_operators: (&x + &x, &x - x.t(), &x * T::ONE, &x / &x, &x % &x, -&x);
+    owned_operators: (x.clone() + &x, &x * x.clone(), -x);
+    assigning_operators: { x += T::ONE; x *= Matrix::<T>::ones(); x };
+    comparisons: (x.less(&x), x.equal(T::ONE), x.is_nan(), x.is_finite(), x.is_infinite(), x == x.t());
+    choices: (x.is_nan().select(&x, T::ONE), x.view().maximum(&x), x.clamp(T::ZERO, T::ONE));
+    functions: x.view().exp().ln().sqrt().abs().square().tanh().erf().floor().ceil().round();
+    angles: (x.view().sin(), x.t().cos(), x.pow(T::ONE));
+    activations: x.view().relu().sigmoid().gelu().relu_derivative().cost_derivative(&x);
+    softmax: (x.view().softmax::<0>(), x.softmax::<1>());
+    layer_norm: x.view().layer_norm::<1>(1e-5);
+    conversions: (x.astype::<f32>().astype::<T>(), x.astype::<T>());
+    whole_reductions: (x.sum(), x.prod(), x.mean(), x.var(), x.max(), x.min(), x.argmax(), x.argmin());
+    axis_reductions: (x.sum_axis::<0>(), x.prod_axis::<0>(), x.var_keep::<1>(), x.min_axis::<1>());
+    scans: x.cumsum::<0>();
+    products: (x.matmul(&x), x.view().unsqueeze::<0>().matmul(x.t()), x.sum_axis::<0>().dot(x.sum_axis::<1>()));
+    arrays: (x.to_array().matmul(&x), x.to_array() + T::ONE, Tensor::from(x.to_array()));
+    maps: (x.map(|cell| (cell, cell)).into_fields(), zip((&x, &x)).map(|a, b| a + b));
+    in_place_maps: zip((x.clone(),)).update(&mut x, |a, b| a + b);
+    kernels: zip((&x, &x)).run(&Sum);
+    exchange: (tensor::futhark::to_binary(&x).is_ok(), x.to_string(), x.into_dlpack());
+}
+
+under! { [Element + Scalar + Number + Bitwise + Integer] |x|
+    bits: (&x & &x, &x | T::ONE, x.clone() ^ &x, !&x, &x << &x, &x >> T::ONE);
+    integer_products: (x.matmul(&x), x.sum_axis::<0>(), x.cumsum::<1>());
+    as_indices: (x.take::<0>(&x), x.take_along_axis::<0>(&x));
+}
