@@ -57,6 +57,25 @@ impl Geometry {
         geometry
     }
 
+    /// [`dense`](Self::dense) for the lengths of a shape type. A run-time one counts as zero.
+    pub(crate) const fn of_static(lengths: &[Option<usize>]) -> Self {
+        let (rank, mut sizes, mut strides) = (lengths.len(), [0; MAX_RANK], [0; MAX_RANK]);
+        let (mut axis, mut span) = (rank, 1isize);
+        while axis > 0 {
+            axis -= 1;
+            if let Some(size) = lengths[axis] {
+                sizes[axis] = size;
+            }
+            (strides[axis], span) = (span, span.wrapping_mul(sizes[axis] as isize));
+        }
+        Self {
+            rank,
+            sizes,
+            strides,
+            offset: 0,
+        }
+    }
+
     /// The number of cells, if they lie in row-major order with no gaps.
     #[inline]
     pub(super) fn dense_len(&self) -> Option<usize> {

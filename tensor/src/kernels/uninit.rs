@@ -180,9 +180,10 @@ pub(crate) struct Filled<'a>(Brand<'a>);
 
 impl<'a, T: Element> Uninit<'a, T> {
     /// # Safety
-    /// Each column must have space for the `len` cells of `sizes`, which nothing else reaches for `'a`.
+    /// Each column must have space for the cells of `sizes`, which nothing else reaches for `'a`.
     #[inline(always)]
-    pub(crate) unsafe fn new(pointers: Pointers<T>, sizes: &'a [usize], len: usize) -> Self {
+    pub(crate) unsafe fn new(pointers: Pointers<T>, sizes: &'a [usize]) -> Self {
+        let len = shape::count(sizes);
         Self {
             pointers,
             sizes,

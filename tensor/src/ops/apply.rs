@@ -3,6 +3,7 @@
 use super::adapt;
 use crate::element::Element;
 use crate::kernels::elementwise::{self, Inputs};
+use crate::kernels::uninit::{Filled, Uninit};
 use crate::scalar::Scalar;
 use crate::shape::{self, Layout, Shape};
 use crate::tensor::{Operand, Tensor, View, ViewMut};
@@ -15,7 +16,14 @@ pub(super) fn mapped<U: Element, O: Shape, I: Inputs<N>, const N: usize>(
     inputs: I,
     f: impl Fn(I::Values) -> U + Sync,
 ) -> Tensor<U, O> {
-    Tensor::build(shape, |output| elementwise::map(output, inputs, f))
+    Tensor::build(shape, mapping(inputs, f))
+}
+
+fn mapping<U: Element, I: Inputs<N>, const N: usize>(
+    inputs: I,
+    f: impl Fn(I::Values) -> U + Sync,
+) -> impl FnOnce(Uninit<'_, U>) -> Filled<'_> {
+    move |output| elementwise::map(output, inputs, f)
 }
 
 /// `f` of each cell of `x`.

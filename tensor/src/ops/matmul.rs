@@ -1,6 +1,7 @@
 //! The matrix product.
 
 use crate::kernels::matmul::matmul;
+use crate::kernels::{DynView, uninit::Slots};
 use crate::scalar::{Number, Scalar};
 use crate::shape::{self, Dims, Layout, MAX_RANK, Matmul, Shape};
 use crate::storage::Storage;
@@ -38,16 +39,22 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     {
         let other = other.as_view();
         let (a, b) = (self.erased(), other.erased());
-        let shape = match const { <S as Matmul<R::Shape>>::Output::STATIC } {
-            Some(shape) if const { S::STATIC.is_some() && R::Shape::STATIC.is_some() } => shape,
-            _ => {
-                let sizes =
-                    product_sizes((a.sizes(), S::STRETCHES), (b.sizes(), R::Shape::STRETCHES));
-                shape::from_sizes(&sizes[..<S as Matmul<R::Shape>>::Output::RANK])
-            }
+        // The bound has compared static lengths already.
+        let shape = if const { S::STATIC.is_some() && R::Shape::STATIC.is_some() } {
+            <S as Matmul<R::Shape>>::Output::STATIC.expect("the shape is static")
+        } else {
+            let sizes = product_sizes((a.sizes(), S::STRETCHES), (b.sizes(), R::Shape::STRETCHES));
+            shape::from_sizes(&sizes[..<S as Matmul<R::Shape>>::Output::RANK])
         };
-        Tensor::from_kernel(shape, |c| matmul(c, &a, &b))
+        Tensor::from_kernel(shape, multiplying(&a, &b))
     }
+}
+
+fn multiplying<T: Number>(
+    a: &DynView<'_, T>,
+    b: &DynView<'_, T>,
+) -> impl FnOnce(&mut Slots<T>) -> &mut [T] {
+    |c| matmul(c, a, b)
 }
 
 /// The lengths of an operand, and which of its axes broadcast.

@@ -5,6 +5,7 @@ use crate::kernels::folds::{
     WrappingProduct,
 };
 use crate::kernels::reduce::{Statistic, fold_all, fold_axis, fold_dense, mend_overflow};
+use crate::kernels::{DynView, uninit::Slots};
 use crate::scalar::{Float, Number, Scalar, cast, is_finite};
 use crate::shape::{self, Axis, Layout, One, Shape};
 use crate::storage::Storage;
@@ -353,9 +354,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
             sizes.as_mut().copy_within(axis + 1.., axis);
         }
         let shape = shape::from_sizes(&sizes.as_ref()[..O::RANK]);
-        Tensor::from_kernel(shape, |output| {
-            fold_axis::<T, R::Fold, _>(output, &self.erased(), axis, finisher::<T, R>(len))
-        })
+        Tensor::from_kernel(shape, folding::<T, R>(&self.erased(), axis, len))
     }
 }
 
@@ -401,10 +400,14 @@ impl<S: Shape, B: Storage, L: Layout> Tensor<bool, S, B, L> {
     }
 }
 
-fn finisher<T: Scalar, R: Reduction<T>>(
-    count: usize,
-) -> impl Fn(<R::Fold as Fold<T>>::Partial) -> R::Output + Copy + Send {
-    move |partial| R::finish(partial, count)
+fn folding<T: Scalar, R: Reduction<T>>(
+    view: &DynView<'_, T>,
+    axis: usize,
+    len: usize,
+) -> impl FnOnce(&mut Slots<R::Output>) -> &mut [R::Output] {
+    move |output| {
+        fold_axis::<T, R::Fold, _>(output, view, axis, move |partial| R::finish(partial, len))
+    }
 }
 
 #[cold]

@@ -49,6 +49,8 @@ pub trait Dims: Sized {
     const LENGTHS: &'static [Option<usize>];
     /// The type's only value, if every length is static.
     const STATIC: Option<Self>;
+    /// The number of cells, if every length is static and [`checked_count`] accepts them.
+    const COUNT: Option<usize> = static_count(Self::LENGTHS);
     /// Which axes are `One`.
     const STRETCHES: &'static [bool];
     /// Gives the name of each axis that has one.
@@ -100,6 +102,22 @@ pub(crate) fn checked_count(sizes: &[usize]) -> Option<usize> {
         longest = longest.max(size);
     }
     (count.max(longest) <= isize::MAX as usize).then_some(count)
+}
+
+const fn static_count(mut lengths: &[Option<usize>]) -> Option<usize> {
+    let mut count = 1usize;
+    while let [length, rest @ ..] = lengths {
+        match *length {
+            Some(size) if size <= isize::MAX as usize => count = count.saturating_mul(size),
+            _ => return None,
+        }
+        lengths = rest;
+    }
+    if count <= isize::MAX as usize {
+        Some(count)
+    } else {
+        None
+    }
 }
 
 /// The shape with these lengths, which the caller has derived from a shape of the right type.

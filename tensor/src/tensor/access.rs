@@ -31,7 +31,11 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// ```
     #[inline(always)]
     pub fn len(&self) -> usize {
-        shape::count(self.sizes().as_ref())
+        if const { S::COUNT.is_some() } {
+            const { if let Some(count) = S::COUNT { count } else { 0 } }
+        } else {
+            shape::count(self.sizes().as_ref())
+        }
     }
 
     /// Whether an axis has length 0.

@@ -2,6 +2,7 @@
 
 use super::{Tensor, access::check_len};
 use crate::element::Element;
+use crate::kernels::uninit::{Filled, Uninit};
 use crate::scalar::{Number, Scalar, cast};
 use crate::shape::{Dim, Shape, ShapeError, StaticShape};
 use crate::storage::OutOfMemory;
@@ -66,7 +67,7 @@ impl<T: Element, S: Shape> Tensor<T, S> {
     #[must_use]
     #[track_caller]
     pub fn full_shaped(shape: S, value: T) -> Self {
-        Self::generate(shape, |_| value)
+        Self::generate(shape, always(value))
     }
 
     /// Calls `f` with the index of each cell, in row-major order.
@@ -141,14 +142,23 @@ impl<T: Element, S: Shape> Tensor<T, S> {
     #[inline(always)]
     #[track_caller]
     pub(crate) fn generate(shape: S, f: impl FnMut(usize) -> T) -> Self {
-        Self::build(shape, |output| output.generate(f))
+        Self::build(shape, generating(f))
     }
 
     /// [`generate`](Self::generate), unless the tensor does not fit in memory.
     #[inline]
     pub(crate) fn try_generate(shape: S, f: impl FnMut(usize) -> T) -> Result<Self, OutOfMemory> {
-        Self::try_build(shape, |output| output.generate(f))
+        Self::try_build(shape, generating(f))
     }
+}
+
+// These are written where no shape is in scope, so that all shapes share their loops.
+fn generating<T: Element>(f: impl FnMut(usize) -> T) -> impl FnOnce(Uninit<'_, T>) -> Filled<'_> {
+    |output| output.generate(f)
+}
+
+fn always<T: Copy>(value: T) -> impl Fn(usize) -> T {
+    move |_| value
 }
 
 /// Moves an index to the next cell in row-major order.

@@ -79,13 +79,19 @@ impl<T: Element, S: Shape, L: Layout> Clone for Tensor<T, S, Shared, L> {
 /// These panic if a column would be larger than `isize::MAX` bytes. If a kernel panics, the memory
 /// is freed unread.
 impl<T: Element, S: Shape> Tensor<T, S> {
-    /// Allocates a tensor for `kernel` to fill.
+    /// Allocates a tensor for `kernel` to fill, which it must do to get a `Filled` of that lifetime.
+    ///
+    /// All shapes share the work if `kernel` was written where no shape is in scope.
     #[inline(always)]
     #[track_caller]
     pub(crate) fn build(shape: S, kernel: impl FnOnce(Uninit<'_, T>) -> Filled<'_>) -> Self {
-        let (pointers, storage) = allocate::<T::Leaves>(shape.sizes().as_ref(), false);
-        // SAFETY: the columns are new, and were made for this shape.
-        unsafe { Self::fill_columns(pointers, shape, storage, kernel) }
+        let (pointers, storage) = build_columns(shape.sizes().as_ref(), kernel);
+        Self {
+            pointers,
+            shape,
+            strides: (),
+            storage,
+        }
     }
 
     /// [`build`](Self::build), unless the tensor does not fit in memory.
@@ -94,30 +100,16 @@ impl<T: Element, S: Shape> Tensor<T, S> {
         shape: S,
         kernel: impl FnOnce(Uninit<'_, T>) -> Filled<'_>,
     ) -> Result<Self, OutOfMemory> {
-        let (pointers, storage) = try_allocate::<T::Leaves>(shape.sizes().as_ref())?;
-        // SAFETY: the columns are new, and were made for this shape.
-        Ok(unsafe { Self::fill_columns(pointers, shape, storage, kernel) })
-    }
-
-    /// # Safety
-    /// The parts meet the invariants, but that the cells are uninitialised.
-    #[inline(always)]
-    unsafe fn fill_columns(
-        pointers: Pointers<T>,
-        shape: S,
-        storage: Owned,
-        kernel: impl FnOnce(Uninit<'_, T>) -> Filled<'_>,
-    ) -> Self {
         let sizes = shape.sizes();
-        // SAFETY: by invariants 2 and 3 the columns have space for the cells, and are ours alone.
-        // `kernel` can give a `Filled` of this lifetime only by filling them.
-        kernel(unsafe { Uninit::new(pointers, sizes.as_ref(), shape::count(sizes.as_ref())) });
-        Self {
+        let (pointers, storage) = try_allocate::<T::Leaves>(sizes.as_ref())?;
+        // SAFETY: the columns are new, and were made for these sizes.
+        kernel(unsafe { Uninit::new(pointers, sizes.as_ref()) });
+        Ok(Self {
             pointers,
             shape,
             strides: (),
             storage,
-        }
+        })
     }
 
     /// Zero bytes in every cell, which are a value of every scalar.
@@ -134,12 +126,30 @@ impl<T: Element, S: Shape> Tensor<T, S> {
     }
 }
 
+#[inline]
+#[track_caller]
+fn build_columns<T: Element>(
+    sizes: &[usize],
+    kernel: impl FnOnce(Uninit<'_, T>) -> Filled<'_>,
+) -> (Pointers<T>, Owned) {
+    let (pointers, storage) = allocate::<T::Leaves>(sizes, false);
+    // SAFETY: the columns are new, and were made for these sizes.
+    kernel(unsafe { Uninit::new(pointers, sizes) });
+    (pointers, storage)
+}
+
+fn filling<T: Scalar>(
+    kernel: impl FnOnce(&mut Slots<T>) -> &mut [T],
+) -> impl FnOnce(Uninit<'_, T>) -> Filled<'_> {
+    |output| output.fill(kernel)
+}
+
 impl<T: Scalar, S: Shape> Tensor<T, S> {
     /// [`build`](Self::build), for a kernel that fills slots and gives them back.
     #[inline(always)]
     #[track_caller]
     pub(crate) fn from_kernel(shape: S, kernel: impl FnOnce(&mut Slots<T>) -> &mut [T]) -> Self {
-        Self::build(shape, |output| output.fill(kernel))
+        Self::build(shape, filling(kernel))
     }
 }
 
@@ -147,11 +157,18 @@ impl<'a, T: Element, S: Shape, L: Layout> View<'a, T, S, L> {
     /// The cells as kernels take them.
     #[inline(always)]
     pub(crate) fn into_erased(self) -> DynView<'a, T> {
-        let geometry = Geometry::new(self.sizes().as_ref(), self.strides().as_ref());
-        let dense_len = if self.is_dense() {
-            Some(self.len())
+        let (geometry, dense_len) = if const { L::DENSE && S::COUNT.is_some() } {
+            const { (Geometry::of_static(S::LENGTHS), S::COUNT) }
         } else {
-            None
+            let geometry = Geometry::new(self.sizes().as_ref(), self.strides().as_ref());
+            (
+                geometry,
+                if self.is_dense() {
+                    Some(self.len())
+                } else {
+                    None
+                },
+            )
         };
         // SAFETY: these are the view's cells, which by invariants 2 and 3 can be read for `'a`.
         unsafe { DynView::new(self.pointers, geometry, dense_len) }
@@ -196,6 +213,11 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     #[inline(always)]
     pub(crate) fn into_parts(self) -> (Pointers<T>, S, S::Strides, B) {
         (self.pointers, self.shape, self.strides(), self.storage)
+    }
+
+    #[inline(always)]
+    pub(super) fn into_cells(self) -> (Pointers<T>, B) {
+        (self.pointers, self.storage)
     }
 
     /// Where each column has the cell whose indices are all zero.
@@ -355,7 +377,11 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// Whether the cells lie in row-major order with no gaps, whatever `L` says.
     #[inline(always)]
     pub(crate) fn is_dense(&self) -> bool {
-        L::DENSE || shape::is_dense(self.shape.sizes().as_ref(), self.strides().as_ref())
+        if const { L::DENSE } {
+            true
+        } else {
+            shape::is_dense(self.shape.sizes().as_ref(), self.strides().as_ref())
+        }
     }
 
     /// The same cells as an owned dense tensor, if that needs no copy.

@@ -85,12 +85,36 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         }
     }
 
+    /// Swaps the last two axes. It is so common that it does without a [`Remap`], which is slower to
+    /// compile.
+    #[inline(always)]
+    pub(super) fn swap_last_axes<R: Shape>(self) -> Tensor<T, R, B, Strided> {
+        let (pointers, shape, from, storage) = self.into_parts();
+        let (mut sizes, mut strides) = (shape.sizes(), R::Strides::default());
+        swap_last_axes(sizes.as_mut(), from.as_ref(), strides.as_mut());
+        // SAFETY: these are the same cells, in another order.
+        unsafe {
+            Tensor::from_parts(
+                pointers,
+                shape::from_sizes(sizes.as_ref()),
+                strides,
+                storage,
+            )
+        }
+    }
+
     /// The same cells in the same order, if the tensor is dense and `shape` has as many.
     #[inline(always)]
     pub(crate) fn with_shape<R: Shape>(self, shape: R) -> Option<Tensor<T, R, B>> {
+        if const { L::DENSE && matches!((S::COUNT, R::COUNT), (Some(from), Some(to)) if from == to) }
+        {
+            let (pointers, storage) = self.into_cells();
+            // SAFETY: both shapes cover the same run of consecutive cells.
+            return Some(unsafe { Tensor::from_dense_parts(pointers, shape, storage) });
+        }
         let fits =
             self.is_dense() && shape::checked_count(shape.sizes().as_ref()) == Some(self.len());
-        let (pointers, _, _, storage) = self.into_parts();
+        let (pointers, storage) = self.into_cells();
         // SAFETY: both shapes cover the same run of consecutive cells.
         fits.then(|| unsafe { Tensor::from_dense_parts(pointers, shape, storage) })
     }
@@ -111,6 +135,14 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         };
         (first.narrow(axis, 0..mid), second.narrow(axis, mid..end))
     }
+}
+
+#[inline]
+fn swap_last_axes(sizes: &mut [usize], from: &[isize], strides: &mut [isize]) {
+    let last = sizes.len() - 1;
+    strides.copy_from_slice(from);
+    sizes.swap(last - 1, last);
+    strides.swap(last - 1, last);
 }
 
 impl<'a, T: Element, S: Shape, L: Layout> View<'a, T, S, L> {

@@ -23,9 +23,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         S: Transpose<Transposed = R>,
     {
-        let mut order = [0, 1, 2, 3, 4, 5, 6, 7];
-        order.swap(S::RANK - 2, S::RANK - 1);
-        self.remap().permute(&order[..S::RANK]).finish()
+        self.swap_last_axes()
     }
 
     /// A view with the last two axes swapped.

@@ -58,6 +58,14 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         L: IsDense,
         S: Reshape<R>,
     {
+        if const { R::STATIC.is_some() } {
+            let shape = R::STATIC.expect("the shape is static");
+            return (
+                self.with_shape(shape)
+                    .expect("the number of elements stays the same"),
+                PhantomData,
+            );
+        }
         let mut sizes = R::Index::default();
         carry_lengths(
             S::LENGTHS,
