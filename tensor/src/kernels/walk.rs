@@ -174,3 +174,16 @@ impl<const N: usize> Iterator for Offsets<N> {
 }
 
 impl<const N: usize> ExactSizeIterator for Offsets<N> {}
+
+/// Sorts a few axes. The standard sorts take far longer to compile.
+#[inline]
+pub(super) fn sort_axes<const N: usize, K: Ord>(axes: &mut [Step<N>], key: impl Fn(&Step<N>) -> K) {
+    for end in 1..axes.len() {
+        for at in (1..=end).rev() {
+            if key(&axes[at - 1]) <= key(&axes[at]) {
+                break;
+            }
+            axes.swap(at - 1, at);
+        }
+    }
+}

@@ -4,7 +4,7 @@
 use super::transpose::{Register, Widest, transpose};
 use crate::element::Tree;
 use crate::kernels::view::ThreadSafe;
-use crate::kernels::walk::{Step, Walk};
+use crate::kernels::walk::{Step, Walk, sort_axes};
 use crate::kernels::{dispatch, parallel};
 use crate::shape::MAX_RANK;
 use pulp::{Simd, WithSimd};
@@ -197,7 +197,7 @@ impl Planes {
             .iter_mut()
             .filter(|(_, [to, _])| *to < 0)
             .for_each(&mut turn);
-        steps.sort_unstable_by_key(|&(_, [to, _])| Reverse(to));
+        sort_axes(steps, |&(_, [to, _])| Reverse(to));
         let mut outer = Walk::new(&[], [&[], &[]]);
         steps.iter().for_each(|&step| outer.push(step));
 

@@ -29,7 +29,8 @@ impl<T: Native> WithSimd for UnpackedGemm<T> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
         assert!(self.0.b.column_stride == 1);
-        if self.0.n >= T::Vector::<S>::WIDTH {
+        // The scalar level would gain too little to be worth compiling.
+        if const { T::Vector::<S>::WIDTH > 1 } && self.0.n >= T::Vector::<S>::WIDTH {
             self.unpacked(simd);
         } else {
             dispatch::packed_gemm(PackedGemm(self.0));

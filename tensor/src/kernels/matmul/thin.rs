@@ -5,13 +5,13 @@
     reason = "constant ranges unroll into registers"
 )]
 
-use super::blocked::{Scratch, pack_block};
+use super::blocked::{PackedGemm, Scratch, pack_block};
 use super::choice::LONGEST_CHAIN;
 use super::product::{Operands, Product, RawMatrix};
 use super::tile::{self, ROWS, Strip, read, write};
-use crate::kernels::copy::copy;
 use crate::kernels::vector::{Native, Vector};
 use crate::kernels::walk::Walk;
+use crate::kernels::{copy::copy, dispatch};
 use pulp::{Simd, WithSimd};
 
 /// A product in which the rows of `a` and the columns of `b` are contiguous.
@@ -190,6 +190,10 @@ impl<T: Native> WithSimd for TransposedGemm<T> {
     fn with_simd<S: Simd>(self, simd: S) {
         let Operands { a, b, m, k, n, .. } = *self.0;
         assert!(b.row_stride == 1);
+        // The scalar level would gain too little to be worth compiling.
+        if const { T::Vector::<S>::WIDTH == 1 } {
+            return dispatch::packed_gemm(PackedGemm(self.0));
+        }
         let (full, vector) = (tile::columns::<T, S>(), T::Vector::<S>::WIDTH);
         let padded = m.next_multiple_of(full);
         let mut scratch = Scratch::<T>::new(padded * (k + BAND));

@@ -83,16 +83,16 @@ impl<T: Native, const PACKED: bool> Strip<T, PACKED> {
 
     #[inline(always)]
     unsafe fn tiles<V: Vector<Scalar = T>, const VECTORS: usize>(self, simd: V::Simd) {
-        let mut row = 0;
+        let (mut row, has_unit_stride) = (0, self.a.column_stride == 1 || self.a.row_stride == 1);
         while row < self.rows {
             // SAFETY: each tile is no taller than the rows that are left.
             row += unsafe {
                 match self.rows - row {
                     1 => self.tile::<V, 1, VECTORS>(simd, row, None),
                     2 | 3 => self.tile::<V, 2, VECTORS>(simd, row, None),
-                    // Two tiles of four keep more multipliers busy than six and two.
-                    4 | 5 | 8 => self.tile::<V, 4, VECTORS>(simd, row, None),
-                    _ => self.full_tile::<V, VECTORS>(simd, row),
+                    // Eight rows as two tiles of four keep more multipliers busy than six and two.
+                    6 | 7 | 9.. if has_unit_stride => self.full_tile::<V, VECTORS>(simd, row),
+                    _ => self.tile::<V, 4, VECTORS>(simd, row, None),
                 }
             };
         }
@@ -106,16 +106,14 @@ impl<T: Native, const PACKED: bool> Strip<T, PACKED> {
         simd: V::Simd,
         row: usize,
     ) -> usize {
-        // SAFETY: the strip has `ROWS` rows from `row` on, and no stride changes.
+        // SAFETY: the strip has `ROWS` rows from `row` on, and one stride of `a` is 1 already.
         unsafe {
             if self.a.column_stride == 1 {
                 self.a.column_stride = 1;
                 self.tile::<V, ROWS, VECTORS>(simd, row, None)
-            } else if self.a.row_stride == 1 {
+            } else {
                 self.a.row_stride = 1;
                 self.tile::<V, ROWS, VECTORS>(simd, row, None)
-            } else {
-                self.tile::<V, 4, VECTORS>(simd, row, None)
             }
         }
     }

@@ -8,7 +8,7 @@ use crate::kernels::dispatch::{self, Loop};
 use crate::kernels::folds::Fold;
 use crate::kernels::matrix::{Line, Matrix};
 use crate::kernels::uninit::{self, Slots};
-use crate::kernels::walk::{Step, Walk};
+use crate::kernels::walk::{Step, Walk, sort_axes};
 use crate::kernels::{DynView, parallel};
 use crate::scalar::Scalar;
 use crate::shape::MAX_RANK;
@@ -52,7 +52,9 @@ fn in_memory_order(walk: &Walk<1>, numbered: bool) -> (isize, Walk<2>) {
         *axis = (len, [stride, step]);
         step *= len as isize;
     }
-    axes.sort_unstable_by_key(|&(_, [stride, _])| (stride != 0, Reverse(stride.unsigned_abs())));
+    sort_axes(axes, |&(_, [stride, _])| {
+        (stride != 0, Reverse(stride.unsigned_abs()))
+    });
     let mut walk = Walk::new(&[], [&[], &[]]);
     for &axis in &*axes {
         walk.push(axis);
