@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Print how a user's build time and binary size grow with the number of shapes.
 
-With --beside, compare four build times with those of another checkout instead.
+With --beside, compare build times with those of another checkout instead.
 """
 
 import argparse
@@ -200,12 +200,17 @@ class Side:
 def print_comparison(other: Side, this: Side, options: argparse.Namespace) -> None:
     """The least time of each side. They take turns, so that a busy spell hits both."""
     few, many = min(options.shapes), max(options.shapes)
-    # Both sides compile the same program.
-    example = other.checkout / "encoder"
     measures: dict[str, tuple[str, Callable[[Side], float]]] = {
         "rearrange": ("a wide `rearrange!`, in `cargo check`", Side.wide_rearrange),
         "shape": ("a further shape", lambda side: side.further_shape(few, many)),
-        "encoder": ("`encoder` after an edit", lambda side: side.encoder(example)),
+        "encoder": (
+            "each side's `encoder`, after an edit",
+            lambda side: side.encoder(side.checkout / "encoder"),
+        ),
+        "same-encoder": (
+            "this side's `encoder` on each library",
+            lambda side: side.encoder(ROOT / "encoder"),
+        ),
         "cold": ("a cold release build", Side.cold_release),
     }
     print("| CPU time of | The other checkout | This one | Ratio |")
@@ -227,7 +232,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument(
         "--only",
         action="append",
-        choices=["rearrange", "shape", "encoder", "cold"],
+        choices=["rearrange", "shape", "encoder", "same-encoder", "cold"],
         help="compare this alone; may be repeated",
     )
     options = parser.parse_args()

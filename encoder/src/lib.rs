@@ -4,7 +4,7 @@ mod model;
 
 pub use model::{Embedding, Model, Seq, Tokens};
 
-use std::path::Path;
+use std::{fs, path::Path};
 use tensor::{prelude::*, safetensors};
 use tokenizers::{Result, Tokenizer, TruncationParams};
 
@@ -23,8 +23,10 @@ impl Encoder {
     pub fn load(folder: &Path) -> Result<Self> {
         let model = safetensors::load(folder.join("model.safetensors"))?;
         let path = folder.join("tokenizer.json");
-        let mut tokenizer =
-            Tokenizer::from_file(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+        // `Tokenizer::from_file` is generic, so its parser would be compiled again at each edit here.
+        let mut tokenizer = (fs::read_to_string(&path).map_err(Into::into))
+            .and_then(|text| text.parse::<Tokenizer>())
+            .map_err(|error| format!("{}: {error}", path.display()))?;
         let truncation = TruncationParams {
             max_length: MAX_TOKENS,
             ..TruncationParams::default()

@@ -2,7 +2,7 @@
 
 use super::{Cells, Content, Data, DataError, FromData, Node, Sizes, columns, stored};
 use crate::element::{Axis, Element, Type};
-use crate::shape::{self, Layout, Name, Shape};
+use crate::shape::{self, Dyn, Layout, Name, Shape};
 use crate::storage::{OutOfMemory, Shared, Storage};
 use crate::tensor::{Column, Tensor, View};
 
@@ -34,9 +34,20 @@ fn out_of_memory<'a>(error: OutOfMemory) -> Node<'a> {
 pub(crate) fn try_owned_node<T: Element, S: Shape>(
     tensor: Tensor<T, S>,
 ) -> Result<Node<'static>, OutOfMemory> {
-    let sizes = tensor.sizes().as_ref().into();
-    let columns = tensor.into_columns().into_iter().map(Cells::Owned);
-    node::<T>(sizes, columns.collect())
+    flat_node(tensor.sizes().as_ref(), tensor.into_flat(), Cells::Owned)
+}
+
+/// The part of making a node that all shapes share.
+#[inline(never)]
+fn flat_node<'a, T: Element, B: Storage>(
+    sizes: &[usize],
+    cells: Tensor<T, (Dyn,), B>,
+    wrap: fn(Column<B>) -> Cells<'a>,
+) -> Result<Node<'a>, OutOfMemory> {
+    node::<T>(
+        sizes.into(),
+        cells.into_columns().into_iter().map(wrap).collect(),
+    )
 }
 
 pub(super) fn owned_node<T: Element, S: Shape>(tensor: Tensor<T, S>) -> Node<'static> {
@@ -51,8 +62,8 @@ pub(super) fn copied_node<T: Element, S: Shape>(
 }
 
 pub(super) fn borrowed_node<T: Element, S: Shape>(view: View<'_, T, S>) -> Node<'_> {
-    let columns = view.into_columns().into_iter().map(Cells::Borrowed);
-    node::<T>(view.sizes().as_ref().into(), columns.collect()).unwrap_or_else(out_of_memory)
+    flat_node(view.sizes().as_ref(), view.into_flat(), Cells::Borrowed)
+        .unwrap_or_else(out_of_memory)
 }
 
 #[diagnostic::do_not_recommend]
@@ -64,6 +75,10 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Data for Tensor<T, S, B, L> {
     }
 
     fn to_node(&self) -> Node<'_> {
+        if const { L::DENSE } {
+            let dense = self.view().try_into_dense();
+            return borrowed_node(dense.ok().expect("the layout is dense"));
+        }
         match self.view().try_into_dense() {
             Ok(dense) => borrowed_node(dense),
             Err(_) => copied_node(self.try_to_dense()),

@@ -29,7 +29,11 @@ impl<const N: usize> Walk<N> {
             return walk;
         }
         for (axis, &size) in sizes.iter().enumerate() {
-            walk.push((size, strides.map(|strides| strides[axis])));
+            let mut step = [0; N];
+            for operand in 0..N {
+                step[operand] = strides[operand][axis];
+            }
+            walk.push((size, step));
         }
         walk
     }
@@ -64,7 +68,10 @@ impl<const N: usize> Walk<N> {
         if size == 1 {
             return;
         }
-        let spans = strides.map(|stride| stride.wrapping_mul(size as isize));
+        let mut spans = strides;
+        for span in &mut spans {
+            *span = span.wrapping_mul(size as isize);
+        }
         match self.axes[..self.rank].last_mut() {
             Some((outer_size, outer)) if *outer == spans => {
                 // Only the lengths of an empty walk can overflow, and its axes are then discarded.

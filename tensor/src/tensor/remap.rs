@@ -145,6 +145,17 @@ fn swap_last_axes(sizes: &mut [usize], from: &[isize], strides: &mut [isize]) {
     strides.swap(last - 1, last);
 }
 
+impl<T: Element, S: Shape, B: Storage> Tensor<T, S, B> {
+    /// The same cells along one axis, so that what follows is compiled once for all shapes.
+    #[inline(always)]
+    pub(crate) fn into_flat(self) -> Tensor<T, (Dyn,), B> {
+        let shape = (Dyn::new(self.len()),);
+        let (pointers, storage) = self.into_cells();
+        // SAFETY: both shapes cover the same run of consecutive cells.
+        unsafe { Tensor::from_dense_parts(pointers, shape, storage) }
+    }
+}
+
 impl<'a, T: Element, S: Shape, L: Layout> View<'a, T, S, L> {
     /// Repeats cells until the view has the shape `to`.
     ///
