@@ -294,7 +294,15 @@ unsafe fn copy_axes(sizes: &[usize], strides: [&[isize]; 2], size: usize, pointe
     let mut long = (0..sizes.len()).filter(|&axis| sizes[axis] > 1);
     let Some(axis) = long.next().filter(|_| long.count() >= MAX_RANK) else {
         // SAFETY: the walk reaches the cells that the caller vouches for, and has few enough axes.
-        return unsafe { copy(Walk::new(sizes, strides), size, 1, pointers[0], pointers[1]) };
+        return unsafe {
+            copy(
+                &Walk::new(sizes, strides),
+                size,
+                1,
+                pointers[0],
+                pointers[1],
+            )
+        };
     };
     for index in 0..sizes[axis] as isize {
         let row = |side: usize| {

@@ -49,10 +49,22 @@ impl Geometry {
         self.offset
     }
 
+    /// The sizes, followed by anything. It is quicker to copy than a slice.
+    #[inline(always)]
+    pub(super) fn padded_sizes(&self) -> [usize; MAX_RANK] {
+        self.sizes
+    }
+
     /// Row-major order with no gaps.
     #[inline]
     pub(super) fn dense(sizes: &[usize]) -> Self {
-        let mut geometry = Self::new(sizes, &[0; MAX_RANK][..sizes.len()]);
+        let mut geometry = Self {
+            rank: sizes.len(),
+            ..Self::new(&[], &[])
+        };
+        for (axis, to) in geometry.sizes.iter_mut().enumerate() {
+            *to = sizes.get(axis).map_or(0, |&size| size);
+        }
         shape::dense_strides(sizes, &mut geometry.strides);
         geometry
     }

@@ -10,6 +10,7 @@ use super::walk::Walk;
 use crate::element::{Element, Pointers, Tree};
 use crate::scalar::{Integer, Scalar, cast};
 use crate::shape::{self, MAX_RANK};
+use std::borrow::Borrow;
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::{ptr, slice};
@@ -180,7 +181,8 @@ pub(crate) struct Filled<'a>(Brand<'a>);
 
 impl<'a, T: Element> Uninit<'a, T> {
     /// # Safety
-    /// Each column must have space for the cells of `sizes`, which nothing else reaches for `'a`.
+    /// `shape::checked_count` must accept `sizes`. Each column must be aligned and not null, and have
+    /// space for those cells, which nothing else reaches for `'a`.
     #[inline(always)]
     pub(crate) unsafe fn new(pointers: Pointers<T>, sizes: &'a [usize]) -> Self {
         let len = shape::count(sizes);
@@ -195,11 +197,6 @@ impl<'a, T: Element> Uninit<'a, T> {
     #[inline(always)]
     pub(super) fn pointers(&self) -> Pointers<T> {
         self.pointers
-    }
-
-    #[inline(always)]
-    pub(super) fn sizes(&self) -> &'a [usize] {
-        self.sizes
     }
 
     #[inline(always)]
@@ -248,32 +245,45 @@ impl<'a, T: Element> Uninit<'a, T> {
 
     /// Copies `source` in row-major order. It must have as many cells.
     #[inline(always)]
-    pub(crate) fn copy(self, source: DynView<'_, T>) -> Filled<'a> {
-        let walk = match source.dense_len() {
-            Some(len) => Walk::new(&[len], [&[1]; 2]),
-            None => walk_into_dense(source.geometry()),
-        };
-        assert!(walk.len() == self.len);
-        // SAFETY: the walk visits each cell of the source, and each of our `len` cells once.
-        unsafe { copy_cells::<T::Leaves>(&walk, self.pointers, source.first()) };
+    pub(crate) fn copy(self, source: &DynView<'_, T>) -> Filled<'a> {
+        assert!(source.len() == self.len);
+        let (to, from) = (self.pointers, source.first());
+        // SAFETY: either walk visits each cell of the source, and each of our `len` cells once.
+        unsafe {
+            match source.dense_len() {
+                Some(len) => copy_cells::<T::Leaves>(&Walk::new(&[len], [&[1]; 2]), to, from),
+                None => copy_cells::<T::Leaves>(&walk_into_dense(source.geometry()), to, from),
+            }
+        }
         Filled(PhantomData)
     }
 
     /// Copies the parts one after another along `axis`. They must agree with the result on the other
     /// axes, and fill that one.
+    #[inline]
     pub(crate) fn concat<'b>(
         self,
         axis: usize,
-        parts: &mut dyn Iterator<Item = DynView<'b, T>>,
+        parts: impl IntoIterator<Item = impl Borrow<DynView<'b, T>>>,
     ) -> Filled<'a> {
-        let (dense, mut done) = (Geometry::dense(self.sizes), 0);
+        let (mut strides, mut done) = ([0; MAX_RANK], 0);
+        shape::dense_strides(self.sizes, &mut strides);
         for part in parts {
-            let mut place = dense;
-            place.narrow(axis, done..done + part.sizes()[axis]);
-            assert!(place.sizes() == part.sizes());
-            let walk = Walk::new(part.sizes(), [place.strides(), part.strides()]);
-            let to = T::Leaves::offset(self.pointers, place.offset());
-            // SAFETY: `place` is some of our cells, each once, and has the sizes of the part.
+            let part = part.borrow();
+            let fits = |(at, (&ours, &theirs))| {
+                if at == axis {
+                    theirs <= ours - done
+                } else {
+                    theirs == ours
+                }
+            };
+            assert!(
+                part.sizes().len() == self.sizes.len()
+                    && self.sizes.iter().zip(part.sizes()).enumerate().all(fits)
+            );
+            let walk = Walk::new(part.sizes(), [&strides, part.strides()]);
+            let to = T::Leaves::offset(self.pointers, strides[axis].wrapping_mul(done as isize));
+            // SAFETY: the part fits into our cells from position `done` of the axis on.
             unsafe { copy_cells::<T::Leaves>(&walk, to, part.first()) };
             done += part.sizes()[axis];
         }
@@ -284,12 +294,12 @@ impl<'a, T: Element> Uninit<'a, T> {
     /// Copies these positions of an axis of `source`. The result must have a cell for each one read.
     pub(crate) fn take(
         self,
-        source: DynView<'_, T>,
+        source: &DynView<'_, T>,
         axis: usize,
         positions: &Positions,
     ) -> Filled<'a> {
         let (sizes, strides) = (source.sizes(), source.strides());
-        let (offsets, mut taken) = (positions.along(&source, axis), [1; MAX_RANK]);
+        let (offsets, mut taken) = (positions.along(source, axis), [1; MAX_RANK]);
         taken[..sizes.len()].copy_from_slice(sizes);
         taken[axis] = offsets.len();
         assert!(shape::checked_count(&taken) == Some(self.len));
@@ -323,11 +333,11 @@ impl<'a, T: Element> Uninit<'a, T> {
     /// index on the other axes. Those must agree.
     pub(crate) fn take_along_axis(
         self,
-        source: DynView<'_, T>,
+        source: &DynView<'_, T>,
         axis: usize,
         positions: &Positions,
     ) -> Filled<'a> {
-        let (sizes, offsets) = (source.sizes(), positions.along(&source, axis));
+        let (sizes, offsets) = (source.sizes(), positions.along(source, axis));
         assert!(sizes[..axis] == self.sizes[..axis] && sizes[axis + 1..] == self.sizes[axis + 1..]);
         let mut strides = [0; MAX_RANK];
         strides[..sizes.len()].copy_from_slice(source.strides());

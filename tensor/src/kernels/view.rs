@@ -87,17 +87,14 @@ impl<'a, T: Element> DynView<'a, T> {
 
     #[inline(always)]
     pub(super) fn walk(&self) -> Walk<1> {
-        match self.dense_len {
-            Some(len) => Walk::new(&[len], [&[1]]),
-            None => Walk::new(self.sizes(), [self.strides()]),
-        }
+        Walk::new(self.sizes(), [self.strides()])
     }
 
     /// The walk over all axes but `axis`, and the length and the stride of that one.
+    #[inline(always)]
     pub(super) fn walk_around(&self, axis: usize) -> (Walk<1>, usize, isize) {
-        let mut sizes = [1; shape::MAX_RANK];
+        let mut sizes = self.geometry.padded_sizes();
         let sizes = &mut sizes[..self.sizes().len()];
-        sizes.copy_from_slice(self.sizes());
         let len = std::mem::replace(&mut sizes[axis], 1);
         (
             Walk::new(sizes, [self.strides()]),
@@ -272,9 +269,9 @@ impl<'a, T: Element> DynViewMut<'a, T> {
     }
 
     /// Overwrites the cells with those of `source`, which must have the same sizes.
-    #[inline]
-    pub(crate) fn assign(self, source: DynView<'_, T>) {
-        assert!(self.0.sizes() == source.sizes());
+    #[inline(always)]
+    pub(crate) fn assign(self, source: &DynView<'_, T>) {
+        assert!(self.0.sizes().iter().eq(source.sizes()));
         let walk = Walk::new(source.sizes(), [self.0.strides(), source.strides()]);
         // SAFETY: the walk visits the cells of both views, and nothing else reaches those of this one.
         unsafe { copy_cells::<T::Leaves>(&walk, self.0.first(), source.first()) }

@@ -2,11 +2,14 @@
 
 use super::adapt;
 use crate::element::Element;
-use crate::kernels::elementwise::{self, Inputs};
+use crate::kernels::elementwise::{self, Aligned, Inputs};
+use crate::kernels::geometry::too_large;
 use crate::kernels::uninit::{Filled, Uninit};
+use crate::kernels::walk::Walk;
 use crate::scalar::Scalar;
 use crate::shape::{self, Layout, Shape};
 use crate::tensor::{Operand, Tensor, View, ViewMut};
+use std::mem::MaybeUninit;
 
 /// A new tensor of `f` of the inputs, which broadcast to `shape`.
 #[inline(always)]
@@ -16,11 +19,34 @@ pub(super) fn mapped<U: Element, O: Shape, I: Inputs<N>, const N: usize>(
     inputs: I,
     f: impl Fn(I::Values) -> U + Sync,
 ) -> Tensor<U, O> {
-    Tensor::build(shape, mapping(inputs, f))
+    Tensor::build(
+        shape,
+        mapping(&aligned(shape, inputs, &mut MaybeUninit::uninit()), f),
+    )
+}
+
+/// It panics if `shape` has too many cells.
+#[inline(always)]
+#[track_caller]
+pub(super) fn aligned<O: Shape, I: Inputs<N>, const N: usize>(
+    shape: O,
+    inputs: I,
+    place: &mut MaybeUninit<Walk<N>>,
+) -> Aligned<'_, I, N> {
+    let sizes = shape.sizes();
+    let len = if const { O::COUNT.is_some() } {
+        O::COUNT
+    } else {
+        shape::checked_count(sizes.as_ref())
+    };
+    let Some(len) = len else {
+        too_large(sizes.as_ref())
+    };
+    Aligned::new(inputs, sizes.as_ref(), len, place)
 }
 
 fn mapping<U: Element, I: Inputs<N>, const N: usize>(
-    inputs: I,
+    inputs: &Aligned<'_, I, N>,
     f: impl Fn(I::Values) -> U + Sync,
 ) -> impl FnOnce(Uninit<'_, U>) -> Filled<'_> {
     move |output| elementwise::map(output, inputs, f)

@@ -1,6 +1,7 @@
 //! A user's function over several tensors, in one pass.
 
-use super::{adapt, apply::mapped};
+use super::adapt;
+use super::apply::{aligned, mapped};
 use crate::element::Element;
 use crate::kernels::{Kernel, elementwise};
 use crate::scalar::Number;
@@ -8,6 +9,7 @@ use crate::shape::{self, Absorb, Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::{Storage, Writable};
 use crate::tensor::{Operand, Tensor};
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 
 /// Lines up one to six tensors or scalars, so that a function runs over them in one pass.
 ///
@@ -168,7 +170,9 @@ macro_rules! zips {
             {
                 let views = ($(self.operands.$at.as_view(),)*);
                 let shape = list!($({ views.$at.shape() })*).broadcast();
-                Tensor::build(shape, |output| elementwise::run_kernel(output, ($(views.$at.erased(),)*), kernel))
+                let mut walk = MaybeUninit::uninit();
+                let inputs = aligned(shape, ($(views.$at.erased(),)*), &mut walk);
+                Tensor::build(shape, |output| elementwise::run_kernel(output, &inputs, kernel))
             }
         }
     )*};

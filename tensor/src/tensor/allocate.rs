@@ -6,7 +6,7 @@ use crate::shape;
 use crate::storage::{Allocator, OutOfMemory, Owned, memory};
 
 /// Columns for a tensor of these lengths, which are uninitialised unless `zeroed`.
-#[inline]
+#[inline(always)]
 #[track_caller]
 pub(super) fn allocate<T: Tree>(sizes: &[usize], zeroed: bool) -> (T::Pointers, Owned) {
     let (mut pointers, mut widest) = (T::NULL, 0);

@@ -19,12 +19,12 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     #[track_caller]
     #[doc(alias = "to_owned", alias = "copy", alias = "contiguous")]
     pub fn to_dense(&self) -> Tensor<T, S> {
-        Tensor::build(self.shape(), copying(self.erased()))
+        Tensor::build(self.shape(), copying(&self.erased()))
     }
 
     /// [`to_dense`](Self::to_dense), unless the copy does not fit in memory.
     pub(crate) fn try_to_dense(&self) -> Result<Tensor<T, S>, OutOfMemory> {
-        Tensor::try_build(self.shape(), copying(self.erased()))
+        Tensor::try_build(self.shape(), copying(&self.erased()))
     }
 
     /// An owned dense tensor. It copies only cells that are borrowed, still shared or not dense.
@@ -66,11 +66,11 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         let source = source.as_view();
         let _: S = shape::broadcast_shapes(self.shape(), source.shape());
         let source = source.stretch(self.shape());
-        self.erased_mut().assign(source.erased());
+        self.erased_mut().assign(&source.erased());
     }
 }
 
 /// Written where no shape is in scope, so that all shapes share it.
-fn copying<T: Element>(source: DynView<'_, T>) -> impl FnOnce(Uninit<'_, T>) -> Filled<'_> {
+fn copying<T: Element>(source: &DynView<'_, T>) -> impl FnOnce(Uninit<'_, T>) -> Filled<'_> {
     move |output| output.copy(source)
 }

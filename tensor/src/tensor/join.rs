@@ -2,6 +2,8 @@
 
 use super::{Operand, Tensor, View, operand::Sealed};
 use crate::element::Element;
+use crate::kernels::DynView;
+use crate::kernels::uninit::{Filled, Uninit};
 use crate::shape::rule::{AddsUp, Rule};
 use crate::shape::{self, Concatenate, Const, Dim, Dyn, Insert, Inserted};
 use crate::shape::{Layout, SameOtherAxes, Shape};
@@ -89,8 +91,15 @@ pub(super) fn concat<T: Element, O: Shape>(
         let into = shape::Pattern::of::<O>();
         panic!("cannot join the shapes {left:?} and {right:?} along axis {axis} into {into}")
     };
-    let mut parts = [first.erased(), second.erased()].into_iter();
-    Tensor::build(shape, |output| output.concat(axis, &mut parts))
+    Tensor::build(shape, joining(&[first.erased(), second.erased()], axis))
+}
+
+/// Written where no shape is in scope, so that all shapes share it.
+fn joining<T: Element>(
+    parts: &[DynView<'_, T>],
+    axis: usize,
+) -> impl FnOnce(Uninit<'_, T>) -> Filled<'_> {
+    move |output| output.concat(axis, parts)
 }
 
 /// Gives arrays and slices of tensors [`stack`](Self::stack). It is sealed, and in the prelude.
@@ -157,8 +166,8 @@ fn stack<T: Element, R: Operand<T>, O: Shape>(parts: &[R], axis: usize) -> Tenso
     sizes.as_mut()[axis] = parts.len();
     sizes.as_mut()[axis + 1..].copy_from_slice(&each.as_ref()[axis..]);
     let shape = shape::from_sizes::<O>(sizes.as_ref());
-    let mut parts = parts
+    let parts = parts
         .iter()
         .map(|part| part.as_view().into_erased().unsqueeze(axis));
-    Tensor::build(shape, |output| output.concat(axis, &mut parts))
+    Tensor::build(shape, |output| output.concat(axis, parts))
 }

@@ -102,7 +102,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout, I: Element, R: Operand<I>> Tak
         taken.as_mut()[axis..after].copy_from_slice(indices.sizes().as_ref());
         taken.as_mut()[after..].copy_from_slice(&sizes[axis + 1..]);
         let shape: Spliced<S, A, R::Shape> = shape::from_sizes(taken.as_ref());
-        Tensor::build(shape, |output| output.take(source, axis, &positions))
+        Tensor::build(shape, |output| output.take(&source, axis, &positions))
     }
 
     #[track_caller]
@@ -120,7 +120,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout, I: Element, R: Operand<I>> Tak
         );
         let positions = Positions::new(indices.erased(), &source, axis);
         Tensor::build(indices.shape(), |output| {
-            output.take_along_axis(source, axis, &positions)
+            output.take_along_axis(&source, axis, &positions)
         })
     }
 }

@@ -30,7 +30,7 @@ pub(in crate::kernels) unsafe fn copy_cells<T: Tree>(
 ) {
     T::zip(to, from, 1, &mut |column, to, from| {
         // SAFETY: the walk counts cells, and in this column those are `width` such scalars.
-        unsafe { copy(*walk, column.scalar.size(), column.width, to, from) }
+        unsafe { copy(walk, column.scalar.size(), column.width, to, from) }
     });
 }
 
@@ -57,7 +57,7 @@ pub(super) fn copy_bytes(
     // SAFETY: `check_layout` has found each byte in its slice, and none of `to` twice.
     unsafe {
         copy(
-            walk,
+            &walk,
             1,
             cell,
             to.0.as_mut_ptr().add(to.1),
@@ -79,7 +79,7 @@ pub(crate) fn reverse_axes(to: &mut [u8], from: &[u8], sizes: &[usize]) {
     let walk = Walk::new(sizes, [&row_major, &column_major]);
     // SAFETY: either set of strides reaches each of `count` cells once, and those are the bytes
     // of the two slices.
-    unsafe { copy(walk, 1, from.len() / count, to.as_mut_ptr(), from.as_ptr()) }
+    unsafe { copy(&walk, 1, from.len() / count, to.as_mut_ptr(), from.as_ptr()) }
 }
 
 /// Copies one column. The walk's strides are those of `to`, then `from`, and count cells of
@@ -90,14 +90,14 @@ pub(crate) fn reverse_axes(to: &mut [u8], from: &[u8], sizes: &[usize]) {
 /// Each cell of `from` is initialised and each cell of `to` writable, and no cell of `to` is
 /// reached twice or is also one of `from`.
 #[inline]
-pub(crate) unsafe fn copy(walk: Walk<2>, size: usize, width: usize, to: *mut u8, from: *const u8) {
+pub(crate) unsafe fn copy(walk: &Walk<2>, size: usize, width: usize, to: *mut u8, from: *const u8) {
     let cell = size * width;
     // SAFETY: these are the same cells, each as `cell` bytes.
     unsafe {
         match cell {
             0 => {}
-            _ if parallel::is_worth(2 * cell * walk.len()) => in_parallel(&walk, cell, to, from),
-            _ => serial(&walk, cell, to, from),
+            _ if parallel::is_worth(2 * cell * walk.len()) => in_parallel(walk, cell, to, from),
+            _ => serial(walk, cell, to, from),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A user's function on whole vectors.
 
-use super::map::{Inputs, map_vectors};
+use super::map::{Aligned, Inputs, map_vectors};
 use crate::kernels::Lanes;
 use crate::kernels::uninit::{Filled, Uninit};
 use crate::scalar::Number;
@@ -37,7 +37,7 @@ pub trait Kernel<T: Number, const N: usize>: Sync {
 #[inline(always)]
 pub(crate) fn run_kernel<'a, T: Number, const K: usize, const N: usize>(
     output: Uninit<'a, T>,
-    inputs: impl Inputs<N, Values: Into<[T; K]>>,
+    inputs: &Aligned<'_, impl Inputs<N, Values: Into<[T; K]>>, N>,
     kernel: &impl Kernel<T, K>,
 ) -> Filled<'a> {
     map_vectors(

@@ -11,6 +11,7 @@ use crate::kernels::view::ThreadSafe;
 use crate::kernels::walk::Walk;
 use crate::kernels::{DynView, DynViewMut, parallel};
 use crate::scalar::Number;
+use crate::shape;
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
@@ -32,14 +33,14 @@ pub(crate) unsafe trait Inputs<const N: usize>: Copy {
     fn pointers(&self) -> Self::Pointers;
 
     /// The start of each operand, if they are scalars.
-    fn starts(&self, output: *mut u8) -> [*mut u8; N];
+    fn starts(output: *mut u8, pointers: Self::Pointers) -> [*mut u8; N];
 
     /// Whether each view is `len` contiguous cells.
     fn are_dense(&self, len: usize) -> bool;
 
     /// The walk over the output and the views, stretched to its shape. It panics if one does not
     /// stretch.
-    fn walk(self, output: &Geometry) -> Walk<N>;
+    fn walk(&self, output: &Geometry) -> Walk<N>;
 
     /// # Safety
     /// Each view must have a readable cell at its offset.
@@ -66,15 +67,15 @@ macro_rules! inputs {
                 ($(self.$at.first(),)*)
             }
             #[inline(always)]
-            fn starts(&self, output: *mut u8) -> [*mut u8; $n] {
-                [output, $(column::<$T::Leaves>(self.$at.first())),*]
+            fn starts(output: *mut u8, pointers: Self::Pointers) -> [*mut u8; $n] {
+                [output, $(column::<$T::Leaves>(pointers.$at)),*]
             }
             #[inline(always)]
             fn are_dense(&self, len: usize) -> bool {
                 true $(&& self.$at.dense_len() == Some(len))*
             }
             #[inline(always)]
-            fn walk(self, output: &Geometry) -> Walk<$n> {
+            fn walk(&self, output: &Geometry) -> Walk<$n> {
                 Walk::broadcast([output, $(self.$at.geometry()),*])
             }
             #[inline(always)]
@@ -109,27 +110,60 @@ fn column<T: Tree>(mut pointers: T::Pointers) -> *mut u8 {
     only
 }
 
-/// Writes `f` of the inputs to each cell of the output. It panics unless they broadcast to that.
+/// Inputs that are lined up with the cells of an output.
+pub(crate) struct Aligned<'w, I: Inputs<N>, const N: usize> {
+    pointers: I::Pointers,
+    /// The cells of the output.
+    len: usize,
+    extent: Extent<'w, N>,
+    borrow: PhantomData<I>,
+}
+
+impl<'w, I: Inputs<N>, const N: usize> Aligned<'w, I, N> {
+    /// For a dense output of `len` cells. The inputs must broadcast to its sizes, or this may panic.
+    ///
+    /// Views and walks are slow to move. So this is inlined, which keeps dense views out of memory,
+    /// and a walk stays in the caller's `place`.
+    #[inline(always)]
+    pub(crate) fn new(
+        inputs: I,
+        sizes: &[usize],
+        len: usize,
+        place: &'w mut MaybeUninit<Walk<N>>,
+    ) -> Self {
+        let extent = match inputs.are_dense(len) {
+            true => Extent::Dense(len),
+            false => Extent::Strided(place.write(walk_to_dense(&{ inputs }, sizes, len))),
+        };
+        Self {
+            pointers: inputs.pointers(),
+            len,
+            extent,
+            borrow: PhantomData,
+        }
+    }
+}
+
+#[inline]
+fn walk_to_dense<const N: usize>(inputs: &impl Inputs<N>, sizes: &[usize], len: usize) -> Walk<N> {
+    assert!(shape::checked_count(sizes) == Some(len));
+    inputs.walk(&Geometry::dense(sizes))
+}
+
+/// Writes `f` of the inputs to each cell of the output.
 #[inline]
 pub(crate) fn map<'a, U: Element, I: Inputs<N>, const N: usize>(
     output: Uninit<'a, U>,
-    inputs: I,
+    inputs: &Aligned<'_, I, N>,
     f: impl Fn(I::Values) -> U + Sync,
 ) -> Filled<'a> {
-    let walk;
-    let extent = if inputs.are_dense(output.len()) {
-        Extent::Dense(output.len())
-    } else {
-        walk = inputs.walk(&Geometry::dense(output.sizes()));
-        Extent::Strided(&walk)
-    };
-    // SAFETY: `extent` visits each cell of the output once, and cells of the views. The output is
-    // new, so it is in none of them. Its old values are not asked for.
+    assert!(output.len() == inputs.len);
+    // SAFETY: the extent visits each of the output's `len` cells once, and cells of the views. The
+    // output is new, so it is in none of them. Its old values are not asked for.
     unsafe {
         for_each::<U, I, N, false>(
             output.pointers(),
             inputs,
-            extent,
             #[inline(always)]
             move |_, values| f(values),
         );
@@ -137,29 +171,36 @@ pub(crate) fn map<'a, U: Element, I: Inputs<N>, const N: usize>(
     }
 }
 
-/// Replaces each cell of the target by `f` of it and of the inputs, as [`map`] does.
-#[inline]
+/// Replaces each cell of the target by `f` of it and of the inputs. They must broadcast to it, or
+/// this may panic.
+#[inline(always)]
 pub(crate) fn update<U: Element, I: Inputs<N>, const N: usize>(
     target: DynViewMut<'_, U>,
     inputs: I,
     f: impl Fn(U, I::Values) -> U + Sync,
 ) {
-    let target = target.view();
+    let target = *target.view();
     let walk;
-    let extent = match target.dense_len() {
-        Some(len) if inputs.are_dense(len) => Extent::Dense(len),
+    let (len, extent) = match target.dense_len() {
+        Some(len) if inputs.are_dense(len) => (len, Extent::Dense(len)),
         _ => {
-            walk = inputs.walk(target.geometry());
-            Extent::Strided(&walk)
+            // The braces make copies, so that the dense path never puts the views in memory.
+            walk = { inputs }.walk({ target }.geometry());
+            (target.len(), Extent::Strided(&walk))
         }
     };
-    // SAFETY: `extent` visits each cell of the target once, and cells of the views. Nothing else
+    let inputs = Aligned::<I, N> {
+        pointers: inputs.pointers(),
+        len,
+        extent,
+        borrow: PhantomData,
+    };
+    // SAFETY: the extent visits each cell of the target once, and cells of the views. Nothing else
     // reaches the target's, which are initialised, so `old` is too.
     unsafe {
         for_each::<U, I, N, true>(
             target.first(),
-            inputs,
-            extent,
+            &inputs,
             #[inline(always)]
             move |old, values| f(U::from_leaves(old.assume_init()), values),
         );
@@ -169,20 +210,20 @@ pub(crate) fn update<U: Element, I: Inputs<N>, const N: usize>(
 /// Writes to each cell what `f` makes of the inputs, and of the cell's old value if `UPDATE` is set.
 ///
 /// # Safety
-/// All of `extent` must be readable in the inputs and writable in the output, which repeats no cell,
+/// The output must have the cells that the inputs are lined up with, and those be writable. It repeats none,
 /// overlaps no input, and is initialised if `UPDATE` is set.
-#[inline(always)]
+#[inline]
 unsafe fn for_each<U: Element, I: Inputs<N>, const N: usize, const UPDATE: bool>(
     output: Pointers<U>,
-    inputs: I,
-    extent: Extent<'_, N>,
+    inputs: &Aligned<'_, I, N>,
     f: impl Fn(MaybeUninit<U::Leaves>, I::Values) -> U + Sync,
 ) {
+    let (extent, inputs) = (inputs.extent, inputs.pointers);
     if const { U::Leaves::IS_SCALAR && I::ARE_SCALARS } {
         let mut sizes = I::SIZES;
         sizes[0] = size_of::<U::Leaves>();
         let operands = Operands {
-            starts: inputs.starts(column::<U::Leaves>(output)),
+            starts: I::starts(column::<U::Leaves>(output), inputs),
             sizes,
             update: UPDATE,
         };
@@ -200,7 +241,7 @@ unsafe fn for_each<U: Element, I: Inputs<N>, const N: usize, const UPDATE: bool>
         let walk = extent.walk();
         let cost = walk.len().saturating_mul(size_of::<(U, I::Values)>());
         // SAFETY: the parts write different cells of the output, which overlaps no input.
-        let pointers = unsafe { ThreadSafe::new((output, inputs.pointers())) };
+        let pointers = unsafe { ThreadSafe::new((output, inputs)) };
         parallel::for_each_part(&walk, cost, &|&walk, start| {
             let (output, inputs) = pointers.get();
             dispatch::records(Records::<U, I, _, N, UPDATE> {
@@ -229,9 +270,11 @@ where
     #[inline(always)]
     fn run<Level>(self) {
         if self.len > 0 {
-            // SAFETY: the output has `len` cells that nothing else reaches.
-            let output = unsafe { std::slice::from_raw_parts_mut(self.starts[0].cast(), self.len) };
-            Self::apply(output, self.starts, self.f);
+            // SAFETY: each operand has `len` cells, and nothing else reaches those of the output.
+            unsafe {
+                let output = std::slice::from_raw_parts_mut(self.starts[0].cast(), self.len);
+                Self::apply(output, self.starts, self.f);
+            }
         }
     }
 }
@@ -241,8 +284,11 @@ where
     F: Fn(MaybeUninit<U::Leaves>, I::Values) -> U,
 {
     /// As arguments, `output` and `f` are known not to overlap the inputs or each other.
+    ///
+    /// # Safety
+    /// Each input must have as many readable scalars as the output.
     #[inline(always)]
-    fn apply(output: &mut [MaybeUninit<U::Leaves>], starts: [*mut u8; N], f: &F) {
+    unsafe fn apply(output: &mut [MaybeUninit<U::Leaves>], starts: [*mut u8; N], f: &F) {
         for (index, cell) in output.iter_mut().enumerate() {
             // SAFETY: each input has as many scalars as the output.
             cell.write(f(*cell, unsafe { I::read_scalars(starts, index) }).into_leaves());
@@ -264,8 +310,10 @@ impl<U: Element, I: Inputs<N>, F, const N: usize, const UPDATE: bool>
 where
     F: Fn(MaybeUninit<U::Leaves>, I::Values) -> U,
 {
+    /// # Safety
+    /// These must be cells of the walk.
     #[inline(always)]
-    fn row(&self, first: [isize; N], len: usize, strides: [isize; N]) {
+    unsafe fn row(&self, first: [isize; N], len: usize, strides: [isize; N]) {
         let Self {
             output, inputs, f, ..
         } = *self;
@@ -297,10 +345,13 @@ where
     fn run<Level>(mut self) {
         let (len, strides) = self.walk.pop();
         for first in self.walk.offsets() {
-            if strides == [1; N] {
-                self.row(first, len, [1; N]);
-            } else {
-                self.row(first, len, strides);
+            // SAFETY: this is a row of the walk.
+            unsafe {
+                if strides == [1; N] {
+                    self.row(first, len, [1; N]);
+                } else {
+                    self.row(first, len, strides);
+                }
             }
         }
     }
@@ -310,21 +361,15 @@ where
 #[inline]
 pub(super) fn map_vectors<'a, T: Number, I, const K: usize, const N: usize>(
     output: Uninit<'a, T>,
-    inputs: I,
+    inputs: &Aligned<'_, I, N>,
     f: impl Fn([Lanes<T>; K]) -> Lanes<T> + Sync,
 ) -> Filled<'a>
 where
     I: Inputs<N, Values: Into<[T; K]>>,
 {
     const { assert!(N == K + 1 && I::ARE_SCALARS) };
-    let walk;
-    let extent = if inputs.are_dense(output.len()) {
-        Extent::Dense(output.len())
-    } else {
-        walk = inputs.walk(&Geometry::dense(output.sizes()));
-        Extent::Strided(&walk)
-    };
-    let starts = inputs.starts(column::<T>(output.pointers()));
+    assert!(output.len() == inputs.len);
+    let starts = I::starts(column::<T>(output.pointers()), inputs.pointers);
     let operands = Operands {
         starts,
         sizes: [size_of::<T>(); N],
@@ -340,7 +385,7 @@ where
     };
     // SAFETY: as in `map`. The inputs are of `T`, since only a tuple of those becomes `[T; K]`.
     unsafe {
-        operands.in_runs(extent, run);
+        operands.in_runs(inputs.extent, run);
         output.assume_filled()
     }
 }
@@ -357,8 +402,11 @@ impl<T: Number, F: Fn([Lanes<T>; K]) -> Lanes<T>, const K: usize, const N: usize
     Vectors<'_, T, F, K, N>
 {
     /// One vector of `len` cells, from `start` on.
+    ///
+    /// # Safety
+    /// They must be within the run, and at most `WIDTH`.
     #[inline(always)]
-    fn step(&self, start: usize, len: usize) {
+    unsafe fn step(&self, start: usize, len: usize) {
         let at = |operand: usize| self.starts[operand].cast::<T>().wrapping_add(start);
         let mut inputs = [Lanes::splat(T::ONE); K];
         for (index, input) in inputs.iter_mut().enumerate() {
@@ -378,12 +426,14 @@ impl<T: Number, F: Fn([Lanes<T>; K]) -> Lanes<T>, const K: usize, const N: usize
     fn run<Level>(self) {
         let whole = self.len - self.len % WIDTH;
         for start in (0..whole).step_by(WIDTH) {
-            self.step(start, WIDTH);
+            // SAFETY: the vector ends by `whole`.
+            unsafe { self.step(start, WIDTH) };
             // Otherwise LLVM vectorises across the steps too, with AVX-512's slow gathers.
             std::hint::black_box(());
         }
         if whole < self.len {
-            self.step(whole, self.len - whole);
+            // SAFETY: these are the last cells, which are fewer than a vector.
+            unsafe { self.step(whole, self.len - whole) };
         }
     }
 }

@@ -9,4 +9,4 @@ mod staging;
 
 pub use explicit::Kernel;
 pub(crate) use explicit::run_kernel;
-pub(crate) use map::{Inputs, map, update};
+pub(crate) use map::{Aligned, Inputs, map, update};

@@ -67,24 +67,17 @@ pub(crate) trait Fold<T: Scalar>: Sized + 'static {
     /// There is a row, and the rows are contiguous.
     #[inline(always)]
     fn run_columns(partials: &mut [Self::Partial], rows: Matrix<'_, T>) {
-        let width = partials.len();
         for (partial, &x) in partials.iter_mut().zip(rows.row_slice(0)) {
             *partial = Self::lift(x, 0);
         }
         let mut row = 1;
         // Several rows at once save loads and stores of the partials.
         while row + 4 <= rows.height() {
-            let (a, b) = (
-                &rows.row_slice(row)[..width],
-                &rows.row_slice(row + 1)[..width],
-            );
-            let (c, d) = (
-                &rows.row_slice(row + 2)[..width],
-                &rows.row_slice(row + 3)[..width],
-            );
-            for j in 0..width {
-                let partial = Self::absorb(Self::absorb(partials[j], a[j], row), b[j], row + 1);
-                partials[j] = Self::absorb(Self::absorb(partial, c[j], row + 2), d[j], row + 3);
+            let early = rows.row_slice(row).iter().zip(rows.row_slice(row + 1));
+            let late = rows.row_slice(row + 2).iter().zip(rows.row_slice(row + 3));
+            for (partial, ((&a, &b), (&c, &d))) in partials.iter_mut().zip(early.zip(late)) {
+                let half = Self::absorb(Self::absorb(*partial, a, row), b, row + 1);
+                *partial = Self::absorb(Self::absorb(half, c, row + 2), d, row + 3);
             }
             row += 4;
         }

@@ -110,7 +110,7 @@ impl<T: Float> Fold<T> for Variance {
     }
     #[inline(always)]
     fn run_columns(partials: &mut [Moments], rows: Matrix<'_, T>) {
-        const WIDTH: usize = 64;
+        const WIDTH: usize = 256;
         let (zero, count): (T::Wide, T::Wide) = (Scalar::ZERO, cast(rows.height() as u64));
         for (strip, partials) in partials.chunks_mut(WIDTH).enumerate() {
             let rows = rows.columns(strip * WIDTH, partials.len());
@@ -127,8 +127,9 @@ impl<T: Float> Fold<T> for Variance {
                 *centre = Arithmetic::plus(cast(first), Arithmetic::divide(*centre, count));
             }
             for row in 0..rows.height() {
-                for (j, &x) in rows.row_slice(row).iter().enumerate().take(WIDTH) {
-                    [sums[j], squares[j]] = add([sums[j], squares[j]], cast(x), centres[j]);
+                let columns = sums.iter_mut().zip(&mut squares).zip(&centres);
+                for (((sum, squares), &centre), &x) in columns.zip(rows.row_slice(row)) {
+                    [*sum, *squares] = add([*sum, *squares], cast(x), centre);
                 }
             }
             for (j, partial) in partials.iter_mut().enumerate() {

@@ -28,7 +28,6 @@ impl<T: Native> WithSimd for UnpackedGemm<T> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        assert!(self.0.b.column_stride == 1);
         // The scalar level would gain too little to be worth compiling.
         if const { T::Vector::<S>::WIDTH > 1 } && self.0.n >= T::Vector::<S>::WIDTH {
             self.unpacked(simd);
@@ -52,6 +51,7 @@ impl<T: Native> UnpackedGemm<T> {
             n,
         } = *self.0;
         let (full, vector) = (tile::columns::<T, S>(), T::Vector::<S>::WIDTH);
+        assert!(b.column_stride == 1 && n >= vector);
         for step in (0..k).step_by(DEPTH) {
             let mut column = 0;
             while column < n {

@@ -2,7 +2,7 @@
 
 use super::product::cost;
 use crate::kernels::dispatch::{self, Loop};
-use crate::kernels::matrix::{Line, Matrix};
+use crate::kernels::matrix::Matrix;
 use crate::kernels::reduce::dot;
 use crate::kernels::{parallel, uninit};
 use crate::scalar::{Number, cast};
@@ -57,11 +57,23 @@ impl<T: Number> Loop for IntegerGemm<'_, T> {
                 let b = with_contiguous_rows(b.rows(step, depth).columns(first, width), &mut copy);
                 for (i, c) in c.chunks_exact_mut(n).enumerate() {
                     let (c, a) = (&mut c[first..][..width], a.row(i).part(step, depth));
-                    for four in 0..depth / 4 {
-                        add_rows::<T, 4>(c, a, b, 4 * four);
+                    for p in (0..depth / 4).map(|four| 4 * four) {
+                        let [w, x, y, z] = [a.get(p), a.get(p + 1), a.get(p + 2), a.get(p + 3)];
+                        let early = b.row_slice(p).iter().zip(b.row_slice(p + 1));
+                        let late = b.row_slice(p + 2).iter().zip(b.row_slice(p + 3));
+                        for (sum, ((&d, &e), (&f, &g))) in c.iter_mut().zip(early.zip(late)) {
+                            *sum = add_product(
+                                add_product(add_product(add_product(*sum, w, d), x, e), y, f),
+                                z,
+                                g,
+                            );
+                        }
                     }
                     for p in depth / 4 * 4..depth {
-                        add_rows::<T, 1>(c, a, b, p);
+                        let x = a.get(p);
+                        for (sum, &y) in c.iter_mut().zip(b.row_slice(p)) {
+                            *sum = add_product(*sum, x, y);
+                        }
                     }
                 }
             }
@@ -80,16 +92,7 @@ fn with_contiguous_rows<'a, T: Number>(b: Matrix<'a, T>, copy: &'a mut Vec<T>) -
     Matrix::from_slice(copy, [b.height(), b.width()])
 }
 
-/// Adds `K` rows of `b` from number `step` on to `c`, each times its value in `a`.
 #[inline(always)]
-fn add_rows<T: Number, const K: usize>(c: &mut [T], a: Line<'_, T>, b: Matrix<'_, T>, step: usize) {
-    let mut terms = [(T::ZERO, &[][..]); K];
-    for (p, term) in terms.iter_mut().enumerate() {
-        *term = (a.get(step + p), &b.row_slice(step + p)[..c.len()]);
-    }
-    for j in 0..c.len() {
-        for (x, row) in terms {
-            c[j] = T::plus(c[j], T::times(x, row[j]));
-        }
-    }
+fn add_product<T: Number>(sum: T, x: T, y: T) -> T {
+    T::plus(sum, T::times(x, y))
 }

@@ -26,7 +26,7 @@ use super::uninit::{self, Slots};
 use crate::scalar::{Number, Precision, same_type};
 
 /// Fills `c` with the product in row-major order. Leading axes are batches, which broadcast, and a
-/// vector is a row on the left and a column on the right. It panics if the sizes do not agree.
+/// vector is a row on the left and a column on the right. Sizes that do not agree give a panic or a wrong result.
 pub(crate) fn matmul<'c, T: Number>(
     c: &'c mut Slots<T>,
     a: &DynView<'_, T>,

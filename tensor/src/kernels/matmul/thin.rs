@@ -40,6 +40,7 @@ impl<T: Native> DotGemv<T> {
         simd: V::Simd,
         column: usize,
     ) -> usize {
+        assert!(column + N <= self.0.n);
         let mut row = 0;
         while row < self.0.m {
             // SAFETY: the tile is no larger than the rows and columns that are left.
@@ -235,7 +236,7 @@ impl<T: Native> WithSimd for TransposedGemm<T> {
             let walk = Walk::new(&[m, band], [&strides[0], &strides[1]]);
             let to = self.0.cell(0, first);
             // SAFETY: these are `band` columns of `c`, and their transpose has just been written.
-            unsafe { copy(walk, size_of::<T>(), 1, to.cast(), transposed.cast()) };
+            unsafe { copy(&walk, size_of::<T>(), 1, to.cast(), transposed.cast()) };
         }
     }
 }

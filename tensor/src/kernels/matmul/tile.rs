@@ -206,6 +206,7 @@ impl<T: Native, const PACKED: bool> Strip<T, PACKED> {
 /// `V::WIDTH` values must be readable at `from`.
 #[inline(always)]
 pub(super) unsafe fn read<V: Vector>(simd: V::Simd, from: *const V::Scalar) -> V {
+    const { assert!(size_of::<V::Register>() == V::WIDTH * size_of::<V::Scalar>()) };
     // SAFETY: the register is that many values, in any alignment and with any bits.
     V::from_register(simd, unsafe { from.cast::<V::Register>().read_unaligned() })
 }
@@ -214,6 +215,7 @@ pub(super) unsafe fn read<V: Vector>(simd: V::Simd, from: *const V::Scalar) -> V
 /// `V::WIDTH` values must be writable at `to`.
 #[inline(always)]
 pub(super) unsafe fn write<V: Vector>(to: *mut V::Scalar, vector: V) {
+    const { assert!(size_of::<V::Register>() == V::WIDTH * size_of::<V::Scalar>()) };
     // SAFETY: the register is that many values.
     unsafe { to.cast::<V::Register>().write_unaligned(vector.register()) }
 }

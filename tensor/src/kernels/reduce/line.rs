@@ -12,6 +12,10 @@ use std::mem::MaybeUninit;
 /// Scattered values are gathered this many at a time.
 pub(super) const STAGE: usize = 512;
 
+/// On whole cache lines, which no vector then straddles.
+#[repr(align(64))]
+struct Stage<T>([MaybeUninit<T>; STAGE]);
+
 /// Folds `values`.
 #[inline]
 pub(crate) fn fold_dense<T: Scalar, F: Fold<T>>(values: &[T]) -> F::Partial {
@@ -48,9 +52,9 @@ pub(super) fn fold_line<T: Scalar, F: Fold<T>>(line: Line<'_, T>) -> F::Partial 
     if let Some(values) = line.as_slice() {
         return fold_dense::<T, F>(values);
     }
-    let (mut stage, mut pairs) = ([MaybeUninit::uninit(); STAGE], Pairs::<T, F>::new());
+    let (mut stage, mut pairs) = (Stage([MaybeUninit::uninit(); STAGE]), Pairs::<T, F>::new());
     for start in (0..line.len()).step_by(STAGE) {
-        let partial = fold_dense::<T, F>(line.part(start, STAGE).copy_to(&mut stage));
+        let partial = fold_dense::<T, F>(line.part(start, STAGE).copy_to(&mut stage.0));
         pairs.push(F::renumber(partial, start, 1));
     }
     pairs.finish()

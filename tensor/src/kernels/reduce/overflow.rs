@@ -79,6 +79,10 @@ fn mend<T: Number>(
         return;
     }
     let mut lanes = axis.map(|axis| view.lanes(axis));
+    assert_eq!(
+        results.len(),
+        lanes.as_ref().map_or(1, ExactSizeIterator::len)
+    );
     for result in results {
         let lane = lanes.as_mut().and_then(Iterator::next);
         if is_finite(*result) {
