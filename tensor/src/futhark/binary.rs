@@ -2,7 +2,7 @@
 
 use super::input::Source;
 use super::layout::{Slot, is_storable};
-use super::leaf::{Incoming, MAX_RANK, Outgoing, Piece, byte_len};
+use super::leaf::{Bytes, Incoming, MAX_RANK, Outgoing, Piece, byte_len};
 use crate::data::{DataError, Sizes};
 use crate::scalar::ScalarType;
 use crate::storage::Buffer;
@@ -70,7 +70,7 @@ pub(super) fn read(input: &mut Source, slot: Option<&Slot>) -> Result<Incoming, 
     if let Some(slot) = slot.filter(|slot| !slot.admits(header.scalar, &header.sizes)) {
         return Err(DataError::mismatch(slot, header));
     }
-    let bytes = elements(input, &header)?;
+    let bytes = Bytes::Read(elements(input, &header)?);
     let Header { scalar, sizes } = header;
     Ok(Incoming {
         scalar,

@@ -1,7 +1,7 @@
 //! Turns Futhark's leaves into a value. Each leaf has already been admitted to its slot.
 
 use super::layout::{Constructor, Form, LeafLayout, Part, Sum};
-use super::leaf::{Incoming, byte_len};
+use super::leaf::{Bytes, Incoming, byte_len};
 use super::select::copy_tagged;
 use crate::data::{
     Cells, Content, DataError, MAX_EMPTY_ITEMS, Node, Sizes, not_of_its_type, within,
@@ -32,7 +32,7 @@ pub(super) fn untyped(leaves: Vec<Incoming>) -> Node<'static> {
 pub(super) fn any_array(leaf: Incoming) -> Node<'static> {
     Node(Content::Array(
         leaf.sizes,
-        vec![Cells::from_bytes(leaf.scalar, leaf.bytes)],
+        vec![leaf.bytes.into_cells(leaf.scalar)],
     ))
 }
 
@@ -94,7 +94,7 @@ impl Decoder {
         mut leaves: Vec<Incoming>,
     ) -> Columns {
         match &layout.form {
-            Form::Scalar(scalar) => Ok(vec![Cells::from_bytes(*scalar, leaves.remove(0).bytes)]),
+            Form::Scalar(scalar) => Ok(vec![leaves.remove(0).bytes.into_cells(*scalar)]),
             Form::Unit => Ok(Vec::new()),
             Form::Array(axes, item) => {
                 let inner = axes.iter().filter_map(|axis| axis.fixed());
@@ -125,7 +125,7 @@ impl Decoder {
         leaves: &[Incoming],
     ) -> Columns {
         let implied;
-        let tags = if *tagged {
+        let tags: &[u8] = if *tagged {
             &leaves[0].bytes
         } else {
             implied = Buffer::zeroed(self.afford(sizes, leaves)?)?;
@@ -148,7 +148,7 @@ impl Decoder {
                 Ok(Incoming {
                     scalar: *scalar,
                     sizes: sizes.clone(),
-                    bytes,
+                    bytes: Bytes::Read(bytes),
                 })
             };
             let own = places.iter().map(own).collect::<Result<_, OutOfMemory>>()?;

@@ -3,8 +3,10 @@
 use super::layout::Slot;
 use crate::data::{Cells, DataError, Sizes};
 use crate::scalar::ScalarType;
-use crate::storage::{Buffer, OutOfMemory, memory};
+use crate::storage::{Buffer, OutOfMemory, Owned, memory};
+use crate::tensor::Column;
 use std::fmt;
+use std::ops::Deref;
 
 /// Futhark reads the rank as a signed byte.
 pub(super) const MAX_RANK: usize = i8::MAX as usize;
@@ -13,8 +15,35 @@ pub(super) const MAX_RANK: usize = i8::MAX as usize;
 pub(super) struct Incoming {
     pub(super) scalar: ScalarType,
     pub(super) sizes: Vec<usize>,
-    /// In the host's byte order.
-    pub(super) bytes: Buffer<u8>,
+    pub(super) bytes: Bytes,
+}
+
+/// The cells of a leaf, in the host's byte order.
+pub(super) enum Bytes {
+    Read(Buffer<u8>),
+    /// A linked program's own memory, as scalars of the leaf's size.
+    Adopted(Column<Owned>),
+}
+
+impl Bytes {
+    /// As a `bool`, any byte but zero is true.
+    pub(super) fn into_cells(self, scalar: ScalarType) -> Cells<'static> {
+        match self {
+            Self::Read(bytes) => Cells::from_bytes(scalar, bytes),
+            Self::Adopted(column) => Cells::Owned(column.relabel(scalar)),
+        }
+    }
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Read(bytes) => bytes,
+            Self::Adopted(column) => column.view().as_bytes(),
+        }
+    }
 }
 
 /// A leaf to be written.
@@ -39,7 +68,7 @@ impl Incoming {
         Ok(Self {
             scalar: self.scalar,
             sizes: self.sizes[1..].into(),
-            bytes: Buffer::copy_of(&self.bytes[index * width..][..width])?,
+            bytes: Bytes::Read(Buffer::copy_of(&self.bytes[index * width..][..width])?),
         })
     }
 }

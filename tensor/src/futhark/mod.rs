@@ -15,7 +15,7 @@
 //!
 //! Sums are laid out as Futhark 0.25.33 and later do it. [`Options`] serves earlier
 //! versions. Readers take text, binary or a mix, and [`Reader`] streams arrays of unknown types.
-//! [`Server`] calls a compiled program with the same values.
+//! A program that takes the same values can be [`linked`] into yours, or run as a [`Server`].
 //!
 //! # Limits
 //!
@@ -49,6 +49,7 @@ mod functions;
 mod input;
 mod layout;
 mod leaf;
+pub mod linked;
 mod options;
 mod reader;
 mod select;
@@ -60,6 +61,7 @@ mod text;
 pub use functions::{
     from_reader, from_slice, from_str, load, save, to_binary, to_text, write_binary, write_text,
 };
+pub use linked::include_program;
 pub use options::Options;
 pub use reader::Reader;
 pub use server::{Arguments, Dialect, EntryPoint, Output, Remote, Server, ServerBuilder};

@@ -150,6 +150,19 @@ impl Column<Owned> {
         }
     }
 
+    /// The same bytes as scalars of the same size. Any byte but zero becomes a true `bool`.
+    pub(crate) fn relabel(self, scalar: ScalarType) -> Self {
+        assert_eq!(scalar.size(), self.scalar.size());
+        if scalar == ScalarType::Bool && self.len > 0 {
+            // SAFETY: the column owns `len` scalars of one byte.
+            let bytes = unsafe { slice::from_raw_parts_mut(self.start, self.len) };
+            bytes
+                .iter_mut()
+                .for_each(|byte| *byte = u8::from(*byte != 0));
+        }
+        Self { scalar, ..self }
+    }
+
     /// Adopts `bytes` as whole scalars, in the host's order. Any byte but zero is a true `bool`.
     pub(crate) fn from_bytes(scalar: ScalarType, mut bytes: Buffer<u8>) -> Self {
         if scalar == ScalarType::Bool {

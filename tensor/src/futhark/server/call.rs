@@ -7,7 +7,7 @@ use super::remote::Remote;
 use crate::data::{Data, FromData};
 use crate::element::Type;
 
-/// The arguments of a call: a tuple of up to twelve values, each of them [`Data`](trait@Data), a
+/// The arguments of a call: a tuple of up to 64 values, each of them [`Data`](trait@Data), a
 /// [`Remote`] or a reference to one. The trait is sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a tuple of arguments",
@@ -114,11 +114,21 @@ macro_rules! tuples {
             }
         }
     };
-    () => { tuples!(@list); };
-    ($first:ident $($rest:ident)*) => {
+    (@lists) => { tuples!(@list); };
+    (@lists $first:ident $($rest:ident)*) => {
         tuples!(@list $first $($rest)*);
+        tuples!(@lists $($rest)*);
+    };
+    () => {};
+    ($first:ident $($rest:ident)*) => {
         tuples!(@mixed [] $first $($rest)*);
         tuples!($($rest)*);
     };
 }
 tuples!(A B C D E F G H I J K L);
+tuples!(@lists
+    A0 A1 A2 A3 A4 A5 A6 A7 A8 A9 A10 A11 A12 A13 A14 A15
+    A16 A17 A18 A19 A20 A21 A22 A23 A24 A25 A26 A27 A28 A29 A30 A31
+    A32 A33 A34 A35 A36 A37 A38 A39 A40 A41 A42 A43 A44 A45 A46 A47
+    A48 A49 A50 A51 A52 A53 A54 A55 A56 A57 A58 A59 A60 A61 A62 A63
+);

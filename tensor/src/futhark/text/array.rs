@@ -6,7 +6,7 @@ use super::nesting::{Fault, Nesting};
 use super::{quick, string};
 use crate::data::{DataError, Sizes};
 use crate::futhark::layout::Slot;
-use crate::futhark::leaf::{Incoming, MAX_RANK};
+use crate::futhark::leaf::{Bytes, Incoming, MAX_RANK};
 use crate::scalar::ScalarType;
 use crate::storage::Buffer;
 
@@ -70,7 +70,7 @@ pub(in crate::futhark) fn read(
     Ok(Incoming {
         scalar,
         sizes,
-        bytes: array.bytes,
+        bytes: Bytes::Read(array.bytes),
     })
 }
 

@@ -273,7 +273,9 @@ where
             // SAFETY: each operand has `len` cells, and nothing else reaches those of the output.
             unsafe {
                 let output = std::slice::from_raw_parts_mut(self.starts[0].cast(), self.len);
-                Self::apply(output, self.starts, self.f);
+                // A function pointer hides the call from the MIR inliner, which would drop `noalias`.
+                let apply: unsafe fn(&mut [_], _, &F) = Self::apply;
+                apply(output, self.starts, self.f);
             }
         }
     }

@@ -1,0 +1,1 @@
+def width = 7i64
