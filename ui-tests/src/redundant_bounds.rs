@@ -39,7 +39,7 @@ under! { [Element + Scalar + Number + Float] |x|
     joins: (x.concat::<0>(&x), [&x, &x].stack::<0>(), x.roll::<0>(1), x.pad::<0>(1, 1, T::ONE));
     picks: (x.take::<0>(tensor![0i64]), x.take_along_axis::<0>(x.argmax_keep::<0>().to_dense()));
     nesting: x.nest::<4>().unnest();
-    borrowed_operators: (&x + &x, &x - x.t(), &x * T::ONE, &x / &x, &x % &x, -&x);
+    borrowed_operators: (&x + &x, &x - x.t(), &x * T::ONE, &x / x.t(), &x % &x, -&x);
     owned_operators: (x.clone() + &x, &x * x.clone(), -x);
     assigning_operators: { x += T::ONE; x *= Matrix::<T>::ones(); x };
     comparisons: (x.less(&x), x.equal(T::ONE), x.is_nan(), x.is_finite(), x.is_infinite(), x == x.t());
@@ -62,7 +62,7 @@ under! { [Element + Scalar + Number + Float] |x|
 }
 
 under! { [Element + Scalar + Number + Bitwise + Integer] |x|
-    bits: (&x & &x, &x | T::ONE, x.clone() ^ &x, !&x, &x << &x, &x >> T::ONE);
+    bits: (&x & x.t(), &x | T::ONE, x.clone() ^ &x, !&x, &x << &x, &x >> T::ONE);
     integer_products: (x.matmul(&x), x.sum_axis::<0>(), x.cumsum::<1>());
     as_indices: (x.take::<0>(&x), x.take_along_axis::<0>(&x));
 }

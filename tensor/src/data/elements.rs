@@ -2,8 +2,8 @@
 
 use super::{Data, DataError, FromData, Node, stored, tensors};
 use crate::element::{Element, Type};
+use crate::scalar::for_types;
 use crate::tensor::Tensor;
-use half::{bf16, f16};
 
 /// The items of an element's `Data` impl.
 #[doc(hidden)]
@@ -64,7 +64,7 @@ pub fn element_from_node<T: Element>(node: Node<'_>) -> Result<T, DataError> {
 
 // A blanket impl for `Scalar` would overlap the one for references.
 macro_rules! elements {
-    ($($type:ty),*) => {$(
+    ([$($type:ty,)*]) => {$(
         #[diagnostic::do_not_recommend]
         impl Data for $type {
             __element_as_data!();
@@ -76,19 +76,5 @@ macro_rules! elements {
         }
     )*};
 }
-elements!(
-    (),
-    bool,
-    i8,
-    i16,
-    i32,
-    i64,
-    u8,
-    u16,
-    u32,
-    u64,
-    f16,
-    bf16,
-    f32,
-    f64
-);
+elements!([(), bool,]);
+for_types!(Number, elements);

@@ -27,4 +27,5 @@ pub(crate) mod walk;
 pub use elementwise::Kernel;
 pub use lanes::{Lanes, Mask};
 pub use level::SimdLevel;
-pub(crate) use view::{DynView, DynViewMut, Values};
+pub use view::Iter;
+pub(crate) use view::{DynView, DynViewMut};

@@ -9,6 +9,8 @@ use super::walk::{Offsets, Walk};
 use crate::element::{Element, Pointers, Tree};
 use crate::scalar::Scalar;
 use crate::shape;
+use std::fmt;
+use std::iter::FusedIterator;
 use std::marker::PhantomData;
 
 /// Cells that can be read for `'a`. `Tensor::erased` makes one of any tensor.
@@ -105,10 +107,10 @@ impl<'a, T: Element> DynView<'a, T> {
 
     /// The values, in row-major order.
     #[inline(always)]
-    pub(crate) fn values(&self) -> Values<'a, T> {
+    pub(crate) fn values(&self) -> Iter<'a, T> {
         let mut walk = self.walk();
         let (row_len, [step]) = walk.pop();
-        Values {
+        Iter {
             pointers: self.first(),
             rows: walk.offsets(),
             row_len,
@@ -190,9 +192,10 @@ impl<'a, T: Scalar> DynView<'a, T> {
     }
 }
 
-/// The values of a [`DynView`], in row-major order.
+/// The values of a tensor, in row-major order. [`Tensor::iter`](crate::Tensor::iter) makes it.
 #[derive(Clone)]
-pub(crate) struct Values<'a, T: Element> {
+#[must_use = "iterators are lazy"]
+pub struct Iter<'a, T: Element> {
     pointers: Pointers<T>,
     /// The starts of the rows after the current one.
     rows: Offsets<1>,
@@ -205,11 +208,11 @@ pub(crate) struct Values<'a, T: Element> {
 }
 
 // SAFETY: it is a `DynView` and a position.
-unsafe impl<T: Element> Send for Values<'_, T> {}
+unsafe impl<T: Element> Send for Iter<'_, T> {}
 // SAFETY: as for `Send`.
-unsafe impl<T: Element> Sync for Values<'_, T> {}
+unsafe impl<T: Element> Sync for Iter<'_, T> {}
 
-impl<T: Element> Iterator for Values<'_, T> {
+impl<T: Element> Iterator for Iter<'_, T> {
     type Item = T;
 
     #[inline]
@@ -247,7 +250,17 @@ impl<T: Element> Iterator for Values<'_, T> {
     }
 }
 
-impl<T: Element> ExactSizeIterator for Values<'_, T> {}
+impl<T: Element> ExactSizeIterator for Iter<'_, T> {}
+
+impl<T: Element> FusedIterator for Iter<'_, T> {}
+
+impl<T: Element> fmt::Debug for Iter<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Iter")
+            .field("len", &self.len())
+            .finish_non_exhaustive()
+    }
+}
 
 /// Cells that can be written for `'a`. `Tensor::erased_mut` makes one of any writable tensor.
 ///

@@ -10,31 +10,33 @@ use std::iter::FusedIterator;
 /// The pieces of a tensor along one axis, each of shape `S`. [`Tensor::iter_axis`] and
 /// [`Tensor::chunks_exact`] make it.
 #[must_use = "iterators are lazy"]
-pub struct AxisIter<T: Element, S: Shape, B: Storage, L: Layout>(pub(super) Pieces<T, S, B, L>);
+pub struct AxisIter<T: Element, S: Shape, B: Storage, L: Layout> {
+    pub(super) pieces: Pieces<T, S, B, L>,
+}
 
 impl<T: Element, S: Shape, B: Storage, L: Layout> Iterator for AxisIter<T, S, B, L> {
     type Item = Tensor<T, S, B, L>;
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        self.0.nth(0)
+        self.pieces.nth(0)
     }
 
     #[inline]
     fn nth(&mut self, n: usize) -> Option<Self::Item> {
-        self.0.nth(n)
+        self.pieces.nth(n)
     }
 
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
-        self.0.left().size_hint()
+        self.pieces.left().size_hint()
     }
 }
 
 impl<T: Element, S: Shape, B: Storage, L: Layout> DoubleEndedIterator for AxisIter<T, S, B, L> {
     #[inline]
     fn next_back(&mut self) -> Option<Self::Item> {
-        self.0.next_back()
+        self.pieces.next_back()
     }
 }
 
@@ -44,14 +46,16 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> FusedIterator for AxisIter<T, 
 
 impl<T: Element, S: Shape, L: Layout> Clone for AxisIter<T, S, Ref<'_>, L> {
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self {
+            pieces: self.pieces.clone(),
+        }
     }
 }
 
 impl<T: Element, S: Shape, B: Storage, L: Layout> fmt::Debug for AxisIter<T, S, B, L> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("AxisIter")
-            .field("left", &self.0.left())
+            .field("left", &self.pieces.left())
             .finish_non_exhaustive()
     }
 }

@@ -138,7 +138,9 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         S: Axis<A>,
     {
-        AxisIter(Pieces::positions(self, S::POSITION))
+        AxisIter {
+            pieces: Pieces::positions(self, S::POSITION),
+        }
     }
 
     /// The positions of axis `A` before `mid`, and the rest.
@@ -190,7 +192,8 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         let () = ChunkLength::<N>::HOLDS;
         let len = self.sizes().as_ref()[S::POSITION];
         let (whole, rest) = self.split_at::<A>(len - len % N);
-        (AxisIter(Pieces::chunks(whole, S::POSITION, N)), rest)
+        let pieces = Pieces::chunks(whole, S::POSITION, N);
+        (AxisIter { pieces }, rest)
     }
 
     /// `slice!`'s `START..END`. The macro works out `N`, which a method cannot.

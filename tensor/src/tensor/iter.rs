@@ -2,47 +2,9 @@
 
 use super::{Tensor, View, make::advance};
 use crate::element::Element;
-use crate::kernels::{Values, uninit};
+use crate::kernels::{Iter, uninit};
 use crate::shape::{Layout, Shape};
 use crate::storage::{Storage, Writable};
-use std::fmt;
-use std::iter::FusedIterator;
-
-/// The values of a tensor, in row-major order. [`Tensor::iter`] makes it.
-#[derive(Clone)]
-#[must_use = "iterators are lazy"]
-pub struct Iter<'a, T: Element>(Values<'a, T>);
-
-impl<T: Element> Iterator for Iter<'_, T> {
-    type Item = T;
-
-    #[inline]
-    fn next(&mut self) -> Option<T> {
-        self.0.next()
-    }
-
-    #[inline]
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        self.0.size_hint()
-    }
-
-    #[inline]
-    fn fold<A, F: FnMut(A, T) -> A>(self, first: A, f: F) -> A {
-        self.0.fold(first, f)
-    }
-}
-
-impl<T: Element> ExactSizeIterator for Iter<'_, T> {}
-
-impl<T: Element> FusedIterator for Iter<'_, T> {}
-
-impl<T: Element> fmt::Debug for Iter<'_, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Iter")
-            .field("len", &self.len())
-            .finish_non_exhaustive()
-    }
-}
 
 impl<'a, T: Element, S: Shape, L: Layout> IntoIterator for View<'a, T, S, L> {
     type Item = T;
@@ -50,7 +12,7 @@ impl<'a, T: Element, S: Shape, L: Layout> IntoIterator for View<'a, T, S, L> {
 
     #[inline]
     fn into_iter(self) -> Iter<'a, T> {
-        Iter(self.into_erased().values())
+        self.into_erased().values()
     }
 }
 
@@ -102,7 +64,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// ```
     #[must_use]
     pub fn to_vec(&self) -> Vec<T> {
-        uninit::collect(self.iter().0)
+        uninit::collect(self.iter())
     }
 
     /// Lets `f` change each value, in row-major order.

@@ -29,7 +29,6 @@ pub use axis_iter::AxisIter;
 pub(crate) use column::Column;
 pub use cut::Narrow;
 pub use fields::Record;
-pub use iter::Iter;
 pub use join::{Concat, Stack};
 pub use operand::Operand;
 pub use pick::Take;

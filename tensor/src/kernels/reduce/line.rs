@@ -97,6 +97,10 @@ impl<T: Scalar, F: Fold<T>> Pairs<T, F> {
 
     #[inline(always)]
     pub(super) fn push(&mut self, mut partial: F::Partial) {
+        #[allow(
+            clippy::unnecessary_lazy_evaluations,
+            reason = "only the first push fills the array"
+        )]
         let waiting = self.waiting.get_or_insert_with(|| [partial; _]);
         let carries = self.count.trailing_ones() as usize;
         for &earlier in &waiting[..carries] {
