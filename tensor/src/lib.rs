@@ -152,12 +152,12 @@ pub use data::{Data, DataError, DataErrorKind, Entry, FromData};
 pub use device::{CopySource, Device, DeviceError, DeviceErrorKind, DeviceTensor};
 pub use element::{Element, Leaves, Type};
 pub use half::{bf16, f16};
-pub use kernels::{Iter, Kernel, Lanes, Mask, SimdLevel};
+pub use kernels::{Kernel, Lanes, Mask, SimdLevel};
 pub use ops::{Enum, Operands, Zip, zip};
 pub use scalar::{Bitwise, Float, Integer, Number, Scalar, ScalarType};
 #[doc(inline)]
 pub use shape::{Const, Dense, Dim, Dyn, Layout, One, Shape, ShapeError, StaticShape, Strided};
 pub use storage::{Mut, Owned, Ref, Shared, Storage, Writable};
 pub use tensor::{Array, AxisIter, Concat, Narrow, Stack, Take};
-pub use tensor::{Operand, Record, Tensor, View, ViewMut};
+pub use tensor::{Iter, Operand, Record, Tensor, View, ViewMut};
 pub use tensor_derive::{Data, Element};

@@ -24,6 +24,7 @@ mod reshape;
 mod shift;
 mod tuples;
 
+pub use crate::kernels::Iter;
 pub use array::Array;
 pub use axis_iter::AxisIter;
 pub(crate) use column::Column;
