@@ -23,9 +23,6 @@ pub use config::Config;
 pub use error::{Error, ErrorKind};
 pub use held::Held;
 
-#[doc(inline)]
-pub use crate::__include_program as include_program;
-
 /// What the generated code calls.
 #[doc(hidden)]
 pub mod __runtime {
@@ -62,3 +59,6 @@ macro_rules! __include_program {
         ));
     };
 }
+
+#[doc(inline)]
+pub use __include_program as include_program;
