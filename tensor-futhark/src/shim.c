@@ -100,12 +100,8 @@ static bool tensor_is_sole(void *context, void *array) {
 #if TENSOR_COUNTS_REFERENCES
   // Every array starts with its block of memory, and every block with the address of its count. That
   // is null for memory that is lent or static.
-  struct futhark_context *locked = context;
-  lock_lock(&locked->lock);
   int *references = *(int **) array;
-  bool is_sole = references && *references == 1;
-  lock_unlock(&locked->lock);
-  return is_sole;
+  return references && *references == 1;
 #else
   return false;
 #endif

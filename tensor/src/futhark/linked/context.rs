@@ -10,7 +10,7 @@ use crate::storage::{Buffer, Foreign, OutOfMemory, Owned, Owners};
 use crate::tensor::Column;
 use std::ffi::{CStr, CString, c_int};
 use std::ptr::null_mut;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// A smaller result is quicker to copy than to adopt.
 const SMALLEST_ADOPTED: usize = 1024;
@@ -22,11 +22,12 @@ pub(super) struct Context {
     raw: Pointer,
     /// Futhark keeps pointers to the texts of its settings.
     texts: Vec<CString>,
-    /// Futhark has one unlocked slot for an error, and an error that waits there fails other work.
-    errors: Mutex<()>,
+    /// It stands in for Futhark's own lock, which `tensor-futhark` takes out. It also covers the one
+    /// slot for an error, since an error that waits there fails other work.
+    turn: Mutex<()>,
 }
 
-// SAFETY: Futhark locks the context in each of its functions, and `errors` covers what it does not.
+// SAFETY: `turn` is held over each C function that uses the context or a count of references.
 unsafe impl Send for Context {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Context {}
@@ -58,7 +59,7 @@ impl Context {
             config: raw_config,
             raw: null_mut(),
             texts: Vec::new(),
-            errors: Mutex::new(()),
+            turn: Mutex::new(()),
         };
         for (setting, text, number) in &config.settings {
             let c_text = CString::new(text.as_str()).map_err(|_| {
@@ -96,10 +97,15 @@ impl Context {
         }
     }
 
+    #[inline(always)]
+    fn take_turn(&self) -> MutexGuard<'_, ()> {
+        self.turn.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Runs a C function that gives a status, and takes its error before another thread can.
     #[inline(always)]
     fn checked(&self, call: impl FnOnce(&Api, Pointer) -> c_int) -> Result<()> {
-        let _guard = self.errors.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = self.take_turn();
         match call(self.api, self.raw) {
             0 => Ok(()),
             status => Err(self.failure(status)),
@@ -114,7 +120,7 @@ impl Context {
         Error::new(ErrorKind::Failed, message)
     }
 
-    /// The caller holds `errors`, or has the context to itself.
+    /// The caller holds `turn`, or has the context to itself.
     fn take_error(&self) -> Option<String> {
         // SAFETY: the message is null, or a C string that is now ours to free.
         unsafe {
@@ -165,13 +171,14 @@ pub(super) struct Array {
     raw: Pointer,
 }
 
-// SAFETY: it is used only through the context's functions, which lock, and its shape never changes.
+// SAFETY: it is used only in the context's turn, but for its shape and address, which never change.
 unsafe impl Send for Array {}
 // SAFETY: as for `Send`. Only a call that is given the array itself may write its cells.
 unsafe impl Sync for Array {}
 
 impl Drop for Array {
     fn drop(&mut self) {
+        let _turn = self.context.take_turn();
         // SAFETY: the array is of this context and type, and this reference is not used again.
         unsafe { (self.context.api.free_array)(self.context.raw, self.position, self.raw) }
     }
@@ -266,6 +273,7 @@ impl Array {
 
     /// Whether nothing else reaches the cells. If so, that lasts until a call is given the array.
     pub(super) fn is_sole(&self) -> bool {
+        let _turn = self.context.take_turn();
         // SAFETY: the array is of this context.
         unsafe { (self.context.api.is_sole)(self.context.raw, self.raw) }
     }
