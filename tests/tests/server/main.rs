@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod aliasing;
+mod arguments;
 mod attributes;
 mod commands;
 mod faults;
