@@ -1,4 +1,4 @@
--- Bodies that attract each other, for nbody.rs.
+-- Bodies that attract each other, for src/main.rs.
 
 type kind = #anchor | #free | #dust f64
 type body = {pos: [3]f64, vel: [3]f64, mass: f64, kind: kind}
@@ -19,7 +19,7 @@ def advance (dt: f64) (bodies: []body) (a: body) : body =
     case #dust drag -> map2 (\v g -> v + (g - drag * v) * dt) a.vel gravity
   in a with vel = vel with pos = map2 (\p v -> p + v * dt) a.pos vel
 
-entry step (dt: f64) (bodies: []body) : []body = map (advance dt bodies) bodies
+entry step [n] (dt: f64) (bodies: [n]body) : [n]body = map (advance dt bodies) bodies
 
 entry kinetic_energy (bodies: []body) : f64 =
   f64.sum (map (\(b: body) -> b.mass * f64.sum (map2 (*) b.vel b.vel) / 2) bodies)
