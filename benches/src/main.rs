@@ -9,6 +9,8 @@ mod futhark;
 mod harness;
 mod inputs;
 mod limit;
+#[cfg(feature = "linked")]
+mod linked;
 mod maths;
 mod matmul;
 mod outcome;
@@ -35,6 +37,8 @@ const TOPICS: &[fn(&mut Suite)] = &[
     futhark::rows,
     checkpoints::rows,
     server::rows,
+    #[cfg(feature = "linked")]
+    linked::rows,
     dlpack::rows,
 ];
 
