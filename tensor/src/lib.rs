@@ -108,7 +108,8 @@
 //!
 //! | To | See | Feature |
 //! |---|---|---|
-//! | use Futhark's files, or call its programs | [`futhark`] | |
+//! | use Futhark's files, or call its servers | [`futhark`] | |
+//! | link a Futhark program into yours | [`futhark::linked`], and `docs/futhark-linking.md` | |
 //! | share memory with any DLPack library | [`dlpack`] | |
 //! | use NumPy's files | the module `npy` | `npy` |
 //! | load a model's weights | the module `safetensors` | `safetensors` |

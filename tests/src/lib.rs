@@ -32,6 +32,7 @@ pages! {
     exchange: "docs/exchange.md",
     files: "docs/files.md",
     futhark_data: "docs/futhark-data.md",
+    futhark_linking: "docs/futhark-linking.md",
     futhark_server: "docs/futhark-server.md",
     limits: "docs/limits.md",
     numpy: "docs/numpy.md",

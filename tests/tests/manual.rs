@@ -31,11 +31,17 @@ fn each_page_is_listed_and_is_a_doctest() {
 
 #[test]
 fn a_sample_that_rustdoc_skips_is_run_elsewhere() {
-    let module = read("python-example/src/lib.rs");
+    let unindented = |text: &str| text.lines().map(str::trim).collect::<Vec<_>>().join("\n");
+    let files = [
+        "python-example/src/lib.rs",
+        "nbody/build.rs",
+        "nbody/src/main.rs",
+    ];
+    let examples = unindented(&files.map(read).concat());
     for page in pages() {
         let text = read(&page);
         for sample in between(&text, "```rust,ignore", "```") {
-            assert!(module.contains(sample), "{page:?}: {sample}");
+            assert!(examples.contains(&unindented(sample)), "{page:?}: {sample}");
         }
         // `server/manual.rs` runs those of this page.
         assert_eq!(
@@ -43,6 +49,14 @@ fn a_sample_that_rustdoc_skips_is_run_elsewhere() {
             page.ends_with("futhark-server.md"),
             "{page:?}"
         );
+    }
+}
+
+#[test]
+fn the_linked_program_is_shown_as_it_is() {
+    let (page, program) = (read("docs/futhark-linking.md"), read("nbody/nbody.fut"));
+    for line in between(&page, "```futhark", "```").next().unwrap().lines() {
+        assert!(program.contains(line), "{line}");
     }
 }
 
