@@ -220,8 +220,7 @@ fn compile_c(unit: &Path, library: &str, backend: Backend) -> Result<()> {
         .std("c99")
         .opt_level(3)
         .warnings(false)
-        .flag("-w")
-        .flag("-fno-strict-aliasing");
+        .flag("-w");
     let is_apple = cargo_variable("CARGO_CFG_TARGET_VENDOR")? == "apple";
     let libraries: &[&str] = match backend {
         Backend::C | Backend::Multicore => &[],
