@@ -1,6 +1,6 @@
 //! The programs that `build.rs` links, each in a module.
 
-use tensor::Element;
+use tensor::{Data, Dim, Element, Tensor};
 
 /// A user's own type for `body`. Its fields are not in Futhark's order.
 #[derive(Element, Clone, Copy, Debug, PartialEq)]
@@ -16,6 +16,26 @@ pub struct Body {
 pub enum Figure {
     Rect(f32, u32),
     Circle(f32),
+}
+
+/// A user's own sum. Its variants are not in Futhark's order.
+#[derive(Element, Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub enum Mood {
+    VeryCross(u8),
+    Calm,
+}
+
+/// A user's own type for a tuple that has a name.
+#[derive(Element, Clone, Copy, Debug, PartialEq)]
+pub struct Span(pub i32, pub f32);
+
+/// A user's own record with a size.
+#[derive(Data, Clone, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub struct Series<N: Dim> {
+    pub points: Tensor<f32, (N,)>,
+    pub name: u8,
 }
 
 /// `demo.fut` on one thread.
@@ -42,4 +62,14 @@ pub mod names {
 /// `misdescribed.fut`.
 pub mod misdescribed {
     tensor::futhark::include_program!("misdescribed");
+}
+
+/// `awkward.fut`.
+pub mod awkward {
+    tensor::futhark::include_program!("awkward");
+}
+
+/// `empty.fut`.
+pub mod empty {
+    tensor::futhark::include_program!("empty");
 }

@@ -85,6 +85,7 @@ pub(crate) fn write(program: &mut Program, options: &Options, symbol: &str) -> R
 use __tensor::futhark::linked::__runtime::{{Runtime as __Runtime, Word as __Word}};
 
 {items}/// The Futhark program, on the `{backend}` back end. Threads may share it, and their calls take turns.
+#[allow(dead_code)]
 pub struct Program(__Runtime);
 
 #[allow(dead_code, unsafe_code, unused_mut, unused_variables, clippy::all, clippy::pedantic)]

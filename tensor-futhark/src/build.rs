@@ -176,7 +176,8 @@ impl Build {
             hash(&compiled.c),
         ];
         let symbol = format!("futhark{}", &hash(&identity.join("\n"))[..16]);
-        let folder = Path::new(&cargo_variable("OUT_DIR")?).join("futhark");
+        let out = PathBuf::from(cargo_variable("OUT_DIR")?);
+        let folder = out.join("futhark");
         fs::create_dir_all(&folder).map_err(Error::at(&folder))?;
         claim(name)?;
         write(
@@ -186,9 +187,11 @@ impl Build {
         let unit = folder.join(format!("{name}.c"));
         write(&unit, &shim::write(&program, &compiled.c, &symbol))?;
 
+        // A source that the script writes itself is always newer than its start, and would never settle.
         compiled
             .sources
             .iter()
+            .filter(|source| !source.starts_with(&out))
             .for_each(|source| tell_cargo("rerun-if-changed", &source.to_string_lossy()));
         program
             .warnings

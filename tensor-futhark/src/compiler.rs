@@ -98,12 +98,15 @@ fn run(arguments: &[&OsStr], source: &Path) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).into())
 }
 
-/// The lines of comment that stand right above each `entry`.
+/// The lines of comment that stand right above each `entry`, or above its attributes.
 fn comments(source: &str) -> BTreeMap<String, String> {
     let (mut all, mut above) = (BTreeMap::new(), String::new());
     for line in source.lines().map(str::trim) {
         if line.starts_with("--") {
             above = above + line + "\n";
+            continue;
+        }
+        if line.starts_with("#[") && line.ends_with(']') {
             continue;
         }
         let mut words = line
@@ -115,4 +118,14 @@ fn comments(source: &str) -> BTreeMap<String, String> {
         above.clear();
     }
     all
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_comment_belongs_to_the_entry_below_it() {
+        let source = "-- Größe\n#[noinline]\nentry a(x: i8) = x\n-- apart\n\nentry b = 1\n-- of c\ndef c = 1\nentry d = c";
+        let found: Vec<_> = super::comments(source).into_iter().collect();
+        assert_eq!(found, [("a".into(), "-- Größe\n".into())]);
+    }
 }

@@ -25,7 +25,11 @@ fn generate(words: &[String]) -> Result<(), Box<dyn Error>> {
         match word.split_once('=') {
             _ if !word.starts_with("--") => programs.push(word),
             _ if word == "--require-sizes" => options.push((word.as_str(), "")),
+            Some(("--require-sizes", _)) => return Err("--require-sizes takes no value".into()),
             Some(option) => options.push(option),
+            None if !USAGE.split_whitespace().any(|known| known == word) => {
+                options.push((word, ""))
+            }
             None => options.push((
                 word,
                 words

@@ -21,12 +21,13 @@ pub(crate) fn write(program: &Program, c: &str, symbol: &str) -> String {
         .iter()
         .map(|name| format!("#define {name} {symbol}_{name}\n"))
         .collect();
+    let c: String = c.lines().map(|line| mended(line) + "\n").collect();
     // The runtime holds a lock of its own over each call, and a second would double a small call's time.
     text += &match program.is_tested {
         true => c
             .replace("lock_lock(&ctx->lock);", "")
             .replace("lock_unlock(&ctx->lock);", ""),
-        false => c.into(),
+        false => c,
     };
 
     text += &format!(
@@ -50,6 +51,17 @@ pub(crate) fn write(program: &Program, c: &str, symbol: &str) -> String {
         "\nstatic int (*const tensor_entries[])(void *, uint64_t *, const uint64_t *) = {{{table}NULL}};\n"
     );
     text + include_str!("shim.c")
+}
+
+/// Futhark 0.25.27 assigns an unsigned array to a signed one where a record is the payload of a sum,
+/// which is not C. Their structs are alike, so this copies the bytes.
+fn mended(line: &str) -> String {
+    let sides = (line.trim().strip_prefix("*v->v"))
+        .and_then(|rest| rest.strip_suffix(';')?.split_once(" = *"));
+    match sides {
+        Some((field, from)) => format!("memcpy(v->v{field}, {from}, sizeof *v->v{field});"),
+        None => line.into(),
+    }
 }
 
 /// The C type of a value itself, and the path from a variable of that type to each leaf.

@@ -1,5 +1,6 @@
 //! Calls on each back end.
 
+mod awkward;
 mod names;
 
 macro_rules! backends {

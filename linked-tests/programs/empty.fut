@@ -1,0 +1,2 @@
+-- No entry point.
+def unused = 1i32
