@@ -65,3 +65,6 @@ entry with_length (xs: []i32) = let ys = filter (> 0) xs in (length ys, ys)
 -- Futhark's own C for this does not compile.
 type packet = #data {bytes: [2]u8, port: u16} | #ping
 entry echo (p: packet) : packet = p
+
+type nested [n] = {inner: {bytes: [n]u8}}
+entry doubled (x: nested [1]) : nested [2] = {inner = {bytes = replicate 2 x.inner.bytes[0]}}

@@ -107,7 +107,8 @@ impl<'a> Definitions<'a> {
         };
         let (key, sizes, is_tuple) = (key(ty, compound), ty.sizes(), self.is_rust_tuple(compound));
         let label = compound.name.clone().unwrap_or_else(|| place.into());
-        let known = self.positions.get(&key).copied();
+        // A part of a known type keeps its definition, whatever its sizes are here.
+        let known = compound.definition.or(self.positions.get(&key).copied());
         if let Some(at) = known {
             *ty = self.all[at].ty.clone();
             ty.set_sizes(&mut sizes.iter().cloned());

@@ -114,3 +114,13 @@ fn a_users_type_may_be_a_sum_a_tuple_or_generic() -> Result<(), Error> {
     assert_eq!((renamed.name, p.three(&renamed)?), (9, points));
     Ok(())
 }
+
+#[test]
+fn an_anonymous_part_follows_the_sizes_of_its_abbreviation() -> Result<(), Error> {
+    let inner = NestedInner {
+        bytes: tensor![7u8],
+    };
+    let doubled: Nested<Const<2>> = Program::new()?.doubled(&Nested { inner })?;
+    assert_eq!(doubled.inner.bytes, tensor![7u8, 7]);
+    Ok(())
+}

@@ -12,7 +12,8 @@ fn a_result_that_is_an_argument_is_a_tensor_of_its_own() {
     };
     let mut same = p.same_points(&points).unwrap();
     assert_eq!(same, points);
-    (same.xs.fill(7.), same.ok.fill(false));
+    same.xs.fill(7.);
+    same.ok.fill(false);
     assert_eq!(
         points,
         Points {
@@ -38,10 +39,8 @@ fn results_that_are_each_other_are_tensors_of_their_own() {
 #[test]
 fn a_result_that_is_a_constant_is_a_tensor_of_its_own() {
     let p = program();
-    (
-        p.constant().unwrap().fill(7.),
-        p.literal(0).unwrap().fill(7.),
-    );
+    p.constant().unwrap().fill(7.);
+    p.literal(0).unwrap().fill(7.);
     assert_eq!(
         (p.constant().unwrap()[[999]], p.literal(0).unwrap()),
         (999., tensor![1., 2., 3.])
