@@ -117,6 +117,7 @@
 //! | hold a tensor on a GPU | [`DeviceTensor`] | `cuda` |
 //! | call compiled TVM kernels | the module `tvm` | `tvm` |
 //! | serialise, or convert to ndarray | the traits of [`Tensor`] | `serde`, `ndarray` |
+//! | split a tensor over processes | [`sharded`] | `mpi` |
 //! | spread large work over threads | | `rayon` |
 //!
 //! No feature is on by default. The folder `docs` of the repository has the manual.
@@ -139,6 +140,7 @@ pub mod python;
 pub mod safetensors;
 mod scalar;
 pub mod shape;
+pub mod sharded;
 mod storage;
 mod tensor;
 #[cfg(feature = "tvm")]

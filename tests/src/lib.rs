@@ -41,4 +41,6 @@ pages! {
     #[cfg(all(feature = "serde", feature = "ndarray"))]
     serde_ndarray: "docs/serde-ndarray.md",
     shapes: "docs/shapes.md",
+    #[cfg(feature = "npy")]
+    sharding: "docs/sharding.md",
 }

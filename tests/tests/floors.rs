@@ -12,7 +12,7 @@ const FLOORS: [&[&str]; 9] = [
     &["data"],
     &["futhark", "dlpack", "npy", "safetensors", "interop"],
     &["device", "tvm"],
-    &["python"],
+    &["python", "sharded"],
 ];
 
 fn floor(folder: &str) -> Option<usize> {

@@ -58,6 +58,15 @@ twins! {
     reshape_method_count
     reshape_strided
     run_time_names_mixed_up
+    sharded_block_with_whole
+    sharded_map_local_drops_split
+    sharded_matmul_inner_lengths
+    sharded_missing_axis
+    sharded_reshape_count
+    sharded_rows_by_columns
+    sharded_sum_missing_axis
+    sharded_team_on_other_thread
+    sharded_unequal_splits
     slice_back_out_of_bounds
     slice_back_reversed
     slice_back_to_front

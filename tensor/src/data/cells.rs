@@ -15,6 +15,8 @@ pub(crate) enum Cells<'a> {
     Borrowed(Column<Ref<'a>>),
     Owned(Column<Owned>),
     Shared(Column<Shared>),
+    /// The discriminants of an enum. A format takes them for integers, but they cannot be added.
+    Codes(Column<Owned>),
     /// Tags that carry their meaning, on their way to or from a format with names.
     Tags(Box<(Cells<'a>, VariantNames)>),
 }
@@ -58,7 +60,7 @@ impl<'a> Cells<'a> {
     pub(crate) fn view(&self) -> Column<Ref<'_>> {
         match self {
             Self::Borrowed(column) => *column,
-            Self::Owned(column) => column.view(),
+            Self::Owned(column) | Self::Codes(column) => column.view(),
             Self::Shared(column) => column.view(),
             Self::Tags(tags) => tags.0.view(),
         }
@@ -111,7 +113,7 @@ impl<'a> Cells<'a> {
     /// Copies only what is borrowed or still shared.
     pub(crate) fn into_owned(self) -> Result<Column<Owned>, OutOfMemory> {
         match self {
-            Self::Owned(column) => Ok(column),
+            Self::Owned(column) | Self::Codes(column) => Ok(column),
             Self::Tags(tags) => tags.0.into_owned(),
             Self::Shared(column) => (column.try_into_owned())
                 .or_else(|shared| Cells::Borrowed(shared.view()).into_owned()),

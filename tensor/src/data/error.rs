@@ -63,6 +63,8 @@ enum Cause {
     },
     /// At least two errors of one fault each.
     Several(Vec<DataError>),
+    /// The whole message of an error on another rank.
+    Relayed(String),
 }
 
 impl DataError {
@@ -178,6 +180,19 @@ impl DataError {
             cause,
             note: None,
         }))
+    }
+
+    /// What another rank needs to make the same error with [`relayed`](Self::relayed).
+    pub(crate) fn describe(&self) -> (u8, String) {
+        (self.kind() as u8, self.to_string())
+    }
+
+    pub(crate) fn relayed(kind: u8, message: String) -> Self {
+        use DataErrorKind::*;
+        let known = [Malformed, Mismatch, Unsupported]
+            .into_iter()
+            .find(|&known| known as u8 == kind);
+        Self::new(known.unwrap_or(Io), Cause::Relayed(message))
     }
 
     fn unexpected(kind: DataErrorKind, expected: impl Display, found: impl Display) -> Self {
@@ -306,6 +321,7 @@ impl Display for Details {
                 write!(f, "{path}{colon}expected {expected}, found {found}")?
             }
             Cause::Several(faults) => write_faults(f, faults)?,
+            Cause::Relayed(text) => f.write_str(text)?,
         }
         if let Some(Position { line, column }) = position {
             write!(f, " at line {line}, column {column}")?;

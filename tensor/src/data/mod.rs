@@ -20,6 +20,7 @@ mod node;
 mod optional;
 mod output;
 mod rows;
+pub(crate) mod sections;
 #[cfg(feature = "npy")]
 mod single;
 mod stored;
@@ -37,7 +38,7 @@ pub use elements::{element_from_node, element_to_node, element_type_as_data};
 pub use entry::Entry;
 pub use error::{DataError, DataErrorKind, within};
 pub(crate) use error::{Position, Sizes, join};
-pub(crate) use file::save;
+pub(crate) use file::{SharedDraft, save};
 pub(crate) use lengths::Lengths;
 pub(crate) use lists::MAX_EMPTY_ITEMS;
 pub(crate) use node::Content;

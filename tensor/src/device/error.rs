@@ -44,6 +44,22 @@ impl DeviceError {
         Self { kind, message }
     }
 
+    /// What another rank needs to make the same error with [`relayed`](Self::relayed).
+    pub(crate) fn describe(&self) -> (u8, String) {
+        (self.kind as u8, self.message.clone())
+    }
+
+    pub(crate) fn relayed(kind: u8, message: String) -> Self {
+        use DeviceErrorKind::*;
+        let known = [Unavailable, OutOfMemory, Mismatch]
+            .into_iter()
+            .find(|&known| known as u8 == kind);
+        Self {
+            kind: known.unwrap_or(Driver),
+            message,
+        }
+    }
+
     pub(super) fn mismatch(problem: impl Display) -> Self {
         let (kind, message) = (DeviceErrorKind::Mismatch, problem.to_string());
         Self { kind, message }

@@ -28,20 +28,30 @@ pub(super) fn written_len(leaves: &[Outgoing]) -> usize {
 /// The leaves must have passed [`Outgoing::check`].
 pub(super) fn write(writer: &mut dyn Write, leaves: &[Outgoing]) -> Result<(), DataError> {
     for leaf in leaves {
-        writer.write_all(&[MARK, VERSION, leaf.sizes.len() as u8])?;
-        writer.write_all(&label(leaf.scalar))?;
-        for size in leaf.final_sizes() {
-            writer.write_all(&(size as u64).to_le_bytes())?;
-        }
-        if leaf.pieces.is_empty() {
-            let bytes = leaf.byte_len()?;
-            write_piece(writer, &Piece::Zeros { bytes })?;
-        }
-        for piece in &leaf.pieces {
-            write_piece(writer, piece)?;
-        }
+        writer.write_all(&header(leaf.scalar, &leaf.final_sizes()))?;
+        write_cells(writer, leaf)?;
     }
     Ok(())
+}
+
+pub(super) fn header(scalar: ScalarType, sizes: &[usize]) -> Vec<u8> {
+    let lengths = sizes.iter().flat_map(|&size| (size as u64).to_le_bytes());
+    [MARK, VERSION, sizes.len() as u8]
+        .into_iter()
+        .chain(label(scalar))
+        .chain(lengths)
+        .collect()
+}
+
+pub(super) fn write_cells(writer: &mut dyn Write, leaf: &Outgoing) -> Result<(), DataError> {
+    if leaf.pieces.is_empty() {
+        let bytes = leaf.byte_len()?;
+        write_piece(writer, &Piece::Zeros { bytes })?;
+    }
+    Ok(leaf
+        .pieces
+        .iter()
+        .try_for_each(|piece| write_piece(writer, piece))?)
 }
 
 fn write_piece(writer: &mut dyn Write, piece: &Piece) -> io::Result<()> {

@@ -52,6 +52,7 @@ mod leaf;
 pub mod linked;
 mod options;
 mod reader;
+pub(crate) mod sections;
 mod select;
 mod server;
 mod stream;

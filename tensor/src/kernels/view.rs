@@ -80,6 +80,13 @@ impl<'a, T: Element> DynView<'a, T> {
         self.dense_len
     }
 
+    /// Makes axis `k` what axis `order[k]` was.
+    pub(crate) fn permute(mut self, order: &[usize]) -> Self {
+        self.geometry.permute(order);
+        self.dense_len = self.geometry.dense_len();
+        self
+    }
+
     /// Adds an axis of length 1.
     #[inline]
     pub(crate) fn unsqueeze(mut self, axis: usize) -> Self {

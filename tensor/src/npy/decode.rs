@@ -15,9 +15,25 @@ pub(super) fn decode(
     len: Option<u64>,
     rules: &Rules,
 ) -> Result<Node<'static>, DataError> {
-    let header = Header::read(reader, len)?;
+    decode_items(
+        ty,
+        &Header::read(reader, len)?,
+        reader,
+        len.is_some(),
+        rules,
+    )
+}
+
+/// [`decode`] after the header. `is_checked` says that `reader` has just the bytes of the items.
+pub(super) fn decode_items(
+    ty: &Type,
+    header: &Header,
+    reader: &mut dyn Read,
+    is_checked: bool,
+    rules: &Rules,
+) -> Result<Node<'static>, DataError> {
     let entries = header.entries("");
-    let mut read_all = || items::read(&header, reader, len.is_some());
+    let mut read_all = || items::read(header, reader, is_checked);
 
     // As named arrays, the records would come apart.
     let is_whole = rules.prefix.is_empty();

@@ -4,6 +4,7 @@ use super::header::{self, Header};
 use super::literal::{Lengths, Quoted};
 use super::{dtype, items};
 use crate::data::named::{self, variant_names};
+use crate::data::sections::{Slab, WriteCells};
 use crate::data::{Cells, Content, DataError, Node, join, not_of_its_type, within};
 use crate::element::{Kind, Type};
 use crate::scalar::ScalarType;
@@ -55,6 +56,28 @@ impl<'a> Encoded<'a> {
             header,
             columns: leaves.into_iter().map(|leaf| leaf.cells).collect(),
         })
+    }
+
+    /// The header of a `whole` tensor, and the writer of the items of its part `node`.
+    pub(super) fn part_of(
+        ty: &Type,
+        mut node: Node<'a>,
+        whole: Slab,
+    ) -> Result<(Vec<u8>, WriteCells<'a>), DataError> {
+        let Content::Array(sizes, _) = &mut node.0 else {
+            not_of_its_type()
+        };
+        let len = std::mem::replace(&mut sizes[whole.axis], whole.len);
+        let Self {
+            prefix,
+            mut header,
+            columns,
+        } = Self::of(ty, node)?;
+        header.resize(Slab { len, ..whole });
+        Ok((
+            prefix,
+            Box::new(move |writer| items::write(&header, &columns, writer)),
+        ))
     }
 
     /// The bytes that [`write`](Self::write) gives.

@@ -6,6 +6,7 @@ use super::dtype::{self, Dtype};
 use super::literal::{self, Lengths, Literal};
 use super::spelling;
 use crate::data::named::variant_names;
+use crate::data::sections::Slab;
 use crate::data::{DataError, Entry, Sizes, join};
 use crate::shape;
 use std::io::Read;
@@ -143,6 +144,12 @@ impl Header {
         }
         self.weight += WEIGHT_PER_BYTE * text.len();
         Ok(())
+    }
+
+    /// Makes it the header of a part of the array.
+    pub(super) fn resize(&mut self, Slab { axis, len }: Slab) {
+        self.shape[axis] = len;
+        self.count = shape::count(&self.shape);
     }
 
     /// The bytes of data.

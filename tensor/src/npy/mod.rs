@@ -44,6 +44,7 @@ mod items;
 mod literal;
 pub mod npz;
 mod options;
+pub(crate) mod sections;
 mod spelling;
 mod strided;
 

@@ -55,7 +55,7 @@ fn mapping<U: Element, I: Inputs<N>, const N: usize>(
 /// `f` of each cell of `x`.
 #[inline]
 #[track_caller]
-pub(super) fn unary<T: Scalar, X: Operand<T>>(
+pub(crate) fn unary<T: Scalar, X: Operand<T>>(
     mut x: X,
     f: impl Fn(T) -> T + Sync,
 ) -> Tensor<T, X::Shape> {
@@ -75,7 +75,7 @@ pub(super) fn unary<T: Scalar, X: Operand<T>>(
 /// `f` of each pair of cells. `O` is the shape that both broadcast to.
 #[inline]
 #[track_caller]
-pub(super) fn binary<T: Scalar, X: Operand<T>, Y: Operand<T>, O: Shape>(
+pub(crate) fn binary<T: Scalar, X: Operand<T>, Y: Operand<T>, O: Shape>(
     mut x: X,
     mut y: Y,
     f: impl Fn(T, T) -> T + Sync,
@@ -143,7 +143,7 @@ pub(super) fn binary_to<T: Scalar, U: Scalar, S: Shape, Y: Operand<T>, O: Shape>
 /// [`binary`], written over `x`.
 #[inline]
 #[track_caller]
-pub(super) fn assign<T: Scalar, S: Shape, Y: Operand<T>>(
+pub(crate) fn assign<T: Scalar, S: Shape, Y: Operand<T>>(
     mut x: ViewMut<'_, T, S, impl Layout>,
     y: Y,
     f: impl Fn(T, T) -> T + Sync,

@@ -8,7 +8,7 @@
 mod accuracy;
 mod activations;
 mod adapt;
-mod apply;
+pub(crate) mod apply;
 mod array;
 mod array_matmul;
 mod compare;

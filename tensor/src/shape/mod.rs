@@ -43,4 +43,6 @@ pub(crate) use error::Pattern;
 pub(crate) use layout::{dense_strides, is_dense};
 pub(crate) use nested::Depth;
 pub(crate) use resize::Trim;
-pub(crate) use tuple::{Dims, MAX_RANK, checked_count, count, fit, from_sizes, least_sizes, ranks};
+pub(crate) use tuple::{
+    Dims, MAX_RANK, Same, checked_count, count, fit, from_sizes, least_sizes, ranks,
+};

@@ -46,6 +46,8 @@ macro_rules! permutations {
         )]
         pub trait $Trait<$(const $A: isize),*> {
             type Permuted: Shape;
+            /// The position of each axis, as a tuple of `At`.
+            type Positions;
             const ORDER: &[usize];
         }
 
@@ -56,6 +58,7 @@ macro_rules! permutations {
             ($(<S as Axis<$A>>::At,)*): Distinct,
         {
             type Permuted = ($(DimAt<S, $A>,)*);
+            type Positions = ($(<S as Axis<$A>>::At,)*);
             const ORDER: &[usize] = &[$(<S as Axis<$A>>::POSITION),*];
         }
     )*};

@@ -119,6 +119,16 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         fits.then(|| unsafe { Tensor::from_dense_parts(pointers, shape, storage) })
     }
 
+    /// A range of an axis, for callers whose types cannot name that axis.
+    #[track_caller]
+    pub(crate) fn narrowed<R: Shape>(
+        self,
+        axis: usize,
+        range: Range<usize>,
+    ) -> Tensor<T, R, B, Strided> {
+        self.remap().narrow(axis, range).finish()
+    }
+
     /// The cells before `mid` along an axis, and those from it on.
     #[inline(always)]
     #[track_caller]

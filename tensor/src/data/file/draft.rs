@@ -19,20 +19,22 @@ impl Draft {
     /// An empty file in the folder of `target`. Unless it is `private`, it has the permissions of
     /// any new file there.
     pub(super) fn beside(target: &Path, private: bool) -> Result<Self, DataError> {
-        // A private file's contents must not be open to others even for a moment.
-        #[cfg_attr(not(unix), allow(unused_variables))]
-        let mode = if private { 0o600 } else { 0o666 };
         #[cfg(target_os = "linux")]
-        if let Some(file) = unnamed::create(folder_of(target), mode) {
+        if let Some(file) = unnamed::create(folder_of(target), mode(private)) {
             return Ok(Self::Unnamed(file));
         }
+        Self::named(target, private).map(Self::Named)
+    }
+
+    /// [`beside`](Self::beside), for a file that other processes can open.
+    #[cfg_attr(not(unix), allow(unused_variables))]
+    pub(super) fn named(target: &Path, private: bool) -> Result<NamedTempFile, DataError> {
         let mut options = File::options();
         #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode(private));
         options.write(true).create_new(true);
         let file = with_draft_name(target, |path| options.open(path));
-        file.map(Self::Named)
-            .map_err(|error| blame_folder(error, target))
+        file.map_err(|error| blame_folder(error, target))
     }
 
     pub(super) fn file(&self) -> &File {
@@ -59,6 +61,12 @@ impl Draft {
         };
         result.map_err(|error| blame_folder(error, target))
     }
+}
+
+/// A private file's contents must not be open to others even for a moment.
+#[cfg(unix)]
+fn mode(private: bool) -> u32 {
+    if private { 0o600 } else { 0o666 }
 }
 
 /// Has `create` make a file with a new name, such as `model.npz.unfinished-save-Ab12Cd`.

@@ -39,13 +39,55 @@ pub(crate) fn save(
         access::copy_owner(old, draft.file())?;
     }
     fill(draft.file(), len, write)?;
+    finish(draft, old, &target)
+}
+
+fn finish(draft: Draft, old: Option<File>, target: &Path) -> Result<(), DataError> {
     // These come last, since a write or a change of owner clears the setuid bit.
     if let Some(old) = old {
         access::copy_permissions(&old, draft.file())?;
     }
     // Otherwise a crash could leave the new name on a file whose contents never reached the disk.
     draft.file().sync_all()?;
-    draft.put_at(&target)
+    draft.put_at(target)
+}
+
+/// [`save`] for several writers, who each open the draft by its name. Dropping it leaves the old file.
+pub(crate) struct SharedDraft {
+    draft: tempfile::NamedTempFile,
+    old: Option<File>,
+    target: PathBuf,
+}
+
+impl SharedDraft {
+    /// If the disk lacks room for `len` bytes, there is no draft.
+    pub(crate) fn new(path: &Path, len: u64) -> Result<Self, DataError> {
+        let target = follow_links(path)?;
+        if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
+            return Err(DataError::unsupported(
+                "a regular file",
+                "a folder, a pipe or a device",
+            ));
+        }
+        let old = match File::options().write(true).open(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            old => Some(old?),
+        };
+        let draft = Draft::named(&target, old.is_some())?;
+        if let Some(old) = &old {
+            access::copy_owner(old, draft.as_file())?;
+        }
+        space::bounded(draft.as_file(), len)?;
+        Ok(Self { draft, old, target })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        self.draft.path()
+    }
+
+    pub(crate) fn finish(self) -> Result<(), DataError> {
+        finish(Draft::Named(self.draft), self.old, &self.target)
+    }
 }
 
 fn fill(

@@ -10,6 +10,7 @@ use super::{Cells, DataError, MAX_EMPTY_ITEMS, Sizes, columns};
 use crate::element::{Element, Field, Kind, Sink, Tree, Type};
 use crate::scalar::{Scalar, ScalarType};
 use crate::storage::{Buffer, OutOfMemory};
+use crate::tensor::Column;
 use plan::Step;
 
 /// The type of `T` in files.
@@ -66,7 +67,7 @@ pub(super) fn to_stored<'a>(
         if let Step::Code(codes) = step {
             let mut bytes = Buffer::zeroed(own.len().saturating_mul(codes.scalar.size()))?;
             codes.encode(own, &tags, &mut bytes);
-            coded.push(Cells::from_bytes(codes.scalar, bytes));
+            coded.push(Cells::Codes(Column::from_bytes(codes.scalar, bytes)));
         }
     }
     let mut coded = coded.into_iter();

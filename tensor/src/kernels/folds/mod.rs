@@ -19,7 +19,7 @@ mod truth;
 
 pub(crate) use extremes::{ArgMax, ArgMin, LargestFinite, Max, Min};
 pub(crate) use moments::{Moments, Variance};
-pub(crate) use products::{FloatProduct, WrappingProduct};
+pub(crate) use products::{FloatProduct, Unbounded, WrappingProduct};
 pub(crate) use sums::Sum;
 pub(crate) use truth::{All, Any, CountTrue};
 

@@ -49,6 +49,15 @@ impl Unbounded {
         }
     }
 
+    pub(crate) fn to_words(self) -> [u64; 2] {
+        [self.fraction.to_bits(), self.exponent as u64]
+    }
+
+    /// Undoes [`to_words`](Self::to_words), and brings the fraction back into range.
+    pub(crate) fn from_words([fraction, exponent]: [u64; 2]) -> Self {
+        Self::new(f64::from_bits(fraction), exponent as i64)
+    }
+
     #[inline(always)]
     pub(crate) fn value(self) -> f64 {
         join_exponent(self.fraction, self.exponent)

@@ -24,10 +24,7 @@ impl Compensated {
 }
 
 /// The sum of the products of `pairs`, divided by `divisor`.
-pub(in crate::kernels) fn sum_of_products(
-    pairs: impl Iterator<Item = (f64, f64)>,
-    divisor: f64,
-) -> f64 {
+pub(crate) fn sum_of_products(pairs: impl Iterator<Item = (f64, f64)>, divisor: f64) -> f64 {
     /// Any number of terms below this add up to a finite sum.
     const LARGE: f64 = power_of_two(900);
     /// Each factor of a large term is divided by this, which brings any product below `2^950`.

@@ -14,7 +14,8 @@ mod strided;
 #[cfg(test)]
 mod tests;
 
-pub(super) use careful::{ScaledMoments, sum_of_products};
+pub(super) use careful::ScaledMoments;
+pub(crate) use careful::sum_of_products;
 pub(crate) use dot::dot;
 pub(crate) use line::fold_dense;
 pub(crate) use overflow::{Statistic, mend_overflow};
