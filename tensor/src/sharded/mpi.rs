@@ -105,10 +105,16 @@ impl Transport for Mpi {
 
     fn all_to_all(&self, sent: (&[u8], &[usize]), received: (&mut [u8], &[usize])) {
         let ((counts, starts), (lengths, places)) = (partition(sent.1), partition(received.1));
-        let (sent, mut received) = (
-            Partition::new(sent.0, counts, starts),
-            PartitionMut::new(received.0, lengths, places),
-        );
+        // An empty `Vec` of bytes has the address 1, which Open MPI takes for `MPI_IN_PLACE`.
+        let [nothing, nowhere] = &mut [[0]; 2];
+        let sent = if sent.0.is_empty() { nothing } else { sent.0 };
+        let received = if received.0.is_empty() {
+            nowhere
+        } else {
+            received.0
+        };
+        let sent = Partition::new(sent, counts, starts);
+        let mut received = PartitionMut::new(received, lengths, places);
         self.watched(|all| all.all_to_all_varcount_into(&sent, &mut received));
     }
 
