@@ -50,7 +50,9 @@ def time_heat() -> None:
 def launch(program: list[str]) -> dict[str, float]:
     """Each row's figure, from two ranks of one thread each."""
     command = [*sys.argv[1:], "-n", "2", *program]
-    output = subprocess.check_output(command, text=True, env=os.environ | {"OMP_NUM_THREADS": "1"})
+    output = subprocess.check_output(
+        command, text=True, env=os.environ | {"OMP_NUM_THREADS": "1"}
+    )
     rows = (line.split("\t") for line in output.splitlines() if "\t" in line)
     return {name: float(figure) for name, figure in rows}
 
@@ -58,14 +60,19 @@ def launch(program: list[str]) -> dict[str, float]:
 def main() -> None:
     """Prints the table."""
     root = Path(__file__).resolve().parents[2]
-    subprocess.run(["cargo", "build", "--release", "-p", "sharded-benches"], cwd=root, check=True)
+    subprocess.run(
+        ["cargo", "build", "--release", "-p", "sharded-benches"], cwd=root, check=True
+    )
     target = root / os.environ.get("CARGO_TARGET_DIR", "target")
     ours = launch([str(target / "release/sharded-benches")])
     theirs = launch([sys.executable, __file__, "--heat"])
     print("| Operation | tensor, ms | Heat, ms | Ratio |\n|---|--:|--:|--:|")
     for name, figure in theirs.items():
-        print(f"| {name} | {ours[name]:.3g} | {figure:.3g} | {figure / ours[name]:.3g} |")
-    print(f"\nA bare all-to-all takes {ours['all-to-all']:.3g} ms.")
+        print(
+            f"| {name} | {ours[name]:.3g} | {figure:.3g} | {figure / ours[name]:.3g} |"
+        )
+    old, new = ours["all-to-all"], ours["all-to-all into new memory"]
+    print(f"\nA bare all-to-all takes {old:.3g} ms, or {new:.3g} ms into new memory.")
     print(f"A rank's peak in a resplit is {ours['peak']:.2f} times its shard.")
 
 

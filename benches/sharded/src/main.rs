@@ -66,6 +66,11 @@ fn main() {
         world.all_to_all_into(x.local().as_slice(), &mut received[..]);
         Box::new(x)
     });
+    row("all-to-all into new memory", 9, &mut |x| {
+        let mut new = Tensor::<f32, _>::zeros_shaped(shape![_ = shard]);
+        world.all_to_all_into(x.local().as_slice(), new.as_mut_slice());
+        Box::new(new)
+    });
     row("resplit", 9, &mut |x| Box::new(x.resplit::<1>()));
     row("reshape that moves cells", 9, &mut |x| {
         Box::new(x.reshape::<Shape![2048, 8192], 1>())
