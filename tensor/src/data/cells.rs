@@ -17,6 +17,8 @@ pub(crate) enum Cells<'a> {
     Shared(Column<Shared>),
     /// The discriminants of an enum. A format takes them for integers, but they cannot be added.
     Codes(Column<Owned>),
+    /// The bytes of a string, which cannot be added either.
+    Text(Column<Ref<'a>>),
     /// Tags that carry their meaning, on their way to or from a format with names.
     Tags(Box<(Cells<'a>, VariantNames)>),
 }
@@ -59,7 +61,7 @@ impl<'a> Cells<'a> {
 
     pub(crate) fn view(&self) -> Column<Ref<'_>> {
         match self {
-            Self::Borrowed(column) => *column,
+            Self::Borrowed(column) | Self::Text(column) => *column,
             Self::Owned(column) | Self::Codes(column) => column.view(),
             Self::Shared(column) => column.view(),
             Self::Tags(tags) => tags.0.view(),
@@ -117,7 +119,7 @@ impl<'a> Cells<'a> {
             Self::Tags(tags) => tags.0.into_owned(),
             Self::Shared(column) => (column.try_into_owned())
                 .or_else(|shared| Cells::Borrowed(shared.view()).into_owned()),
-            Self::Borrowed(column) => {
+            Self::Borrowed(column) | Self::Text(column) => {
                 let bytes = Buffer::copy_of(column.as_bytes())?;
                 Ok(Column::from_bytes(column.scalar_type(), bytes))
             }

@@ -121,7 +121,7 @@ impl Data for str {
     fn to_node(&self) -> Node<'_> {
         Node(Content::Array(
             vec![self.len()],
-            vec![Cells::from_slice(self.as_bytes())],
+            vec![Cells::Text(self.as_bytes().into())],
         ))
     }
 }

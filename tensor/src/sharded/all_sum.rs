@@ -14,11 +14,13 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 impl Team {
     /// Adds up each number in `value` over all ranks. It is collective.
     ///
-    /// The ranks are added in their order, so every rank gets the same bits. Integers wrap.
+    /// The ranks are added in their order, so every rank gets the same bits. Integers wrap. A field
+    /// with `#[tensor(skip)]` becomes its default.
     ///
     /// # Panics
     ///
-    /// If the ranks differ in a length, a `bool` or a variant, or the type holds a [`Value`](crate::Value).
+    /// If the ranks differ in a length, a `bool`, a string or a variant, or the type holds a
+    /// [`Value`](crate::Value).
     ///
     /// ```
     /// # use tensor::{prelude::*, sharded::Team};
@@ -40,7 +42,7 @@ impl Team {
         find_numbers(ty, node, &mut columns, &mut rest);
         let count: usize = columns.iter().map(|cells| cells.len()).sum();
         let call = format!(
-            "`all_sum` of {name}, with {count} numbers, whose lengths, bools and variants hash to {:016x}",
+            "`all_sum` of {name}, with {count} numbers, whose lengths, strings, bools and variants hash to {:016x}",
             rest.finish()
         );
         if count == 0 {
@@ -153,7 +155,9 @@ fn find_numbers<'n, 'a>(
             sizes.hash(rest);
             for (cells, is_tag) in columns.iter_mut().zip(are_tags) {
                 (cells.scalar(), cells.len()).hash(rest);
-                if is_tag || cells.scalar() == ScalarType::Bool || matches!(cells, Cells::Codes(_))
+                if is_tag
+                    || cells.scalar() == ScalarType::Bool
+                    || matches!(cells, Cells::Codes(_) | Cells::Text(_))
                 {
                     cells.bytes().hash(rest);
                 } else {

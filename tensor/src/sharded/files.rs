@@ -16,6 +16,8 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::Path;
 
+const SHARED: &str = "all ranks must share the file system";
+
 impl<T: Element, S: Shape, const A: isize> Sharded<T, S, A> {
     /// Reads a NumPy file. It is collective, and each rank reads only its own cells.
     ///
@@ -79,8 +81,9 @@ impl<T: Element, S: Shape, const A: isize> Sharded<T, S, A> {
         Self::load::<Futhark>(team, path.as_ref())
     }
 
-    /// Writes a file in Futhark's binary format, with the bytes that the whole tensor would give. It is collective, and each
-    /// rank writes only its own cells. See [`load_futhark`](Self::load_futhark) for an example.
+    /// Writes a file in Futhark's binary format, with the bytes that the whole tensor would give. It is
+    /// collective, and each rank writes only its own cells. See [`load_futhark`](Self::load_futhark) for
+    /// an example.
     ///
     /// # Errors
     ///
@@ -125,7 +128,7 @@ impl<T: Element, S: Shape, const A: isize> Sharded<T, S, A> {
                 &ty,
                 &sections,
                 part,
-                &mut Runs::new(File::open(path)?, &sections, S::POSITION, block),
+                &mut Runs::new(open_same(path, &sections)?, &sections, S::POSITION, block),
             )?;
             Ok(Self::new(
                 team,
@@ -160,9 +163,10 @@ impl<T: Element, S: Shape, const A: isize> Sharded<T, S, A> {
         let draft = steps.on_root(|| new_draft(path, &sections))?;
         let name = team.broadcast(0, draft.as_ref().map(|(_, name)| name.clone()));
         steps.on_all(|| {
-            let file = File::options().write(true).open(name).map_err(|error| {
-                DataError::from(error).note("all ranks must share the file system")
-            })?;
+            let file = File::options()
+                .write(true)
+                .open(name)
+                .map_err(|error| DataError::from(error).note(SHARED))?;
             let mut runs = Runs::new(file, &sections, S::POSITION, self.block());
             write_cells(&mut runs)?;
             Ok(runs.file.sync_all()?)
@@ -220,6 +224,22 @@ fn shape_of<S: Shape>(sections: &[Section]) -> Result<S, DataError> {
     }
 }
 
+/// The file at `path`, if it has the headers that rank 0 saw.
+fn open_same(path: &Path, sections: &[Section]) -> Result<File, DataError> {
+    let mut file = File::open(path)?;
+    for Section { start, header, .. } in sections {
+        let mut own = Vec::new();
+        file.seek(SeekFrom::Start(start - header.len() as u64))?;
+        (&mut file)
+            .take(header.len() as u64)
+            .read_to_end(&mut own)?;
+        if own != *header {
+            return Err(DataError::mismatch("the header that rank 0 read", "another").note(SHARED));
+        }
+    }
+    Ok(file)
+}
+
 /// A draft that has the headers, and its name.
 fn new_draft(path: &Path, sections: &[Section]) -> Result<(SharedDraft, String), DataError> {
     let len = sections.last().map_or(0, |last| {
@@ -232,6 +252,9 @@ fn new_draft(path: &Path, sections: &[Section]) -> Result<(SharedDraft, String),
         file.seek(SeekFrom::Start(start - header.len() as u64))?;
         file.write_all(header)?;
     }
+    // An NFS client that writes past the end may put zeros over the rest of that page.
+    file.set_len(len)?;
+    file.sync_all()?;
     let name = draft
         .path()
         .to_str()

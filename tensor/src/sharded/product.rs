@@ -17,6 +17,9 @@ use crate::tensor::{Tensor, View};
 /// | rows | a whole matrix or vector | split by rows | none |
 /// | rows | split by rows | split by rows | the right's blocks go round a ring |
 /// | columns | split by rows | whole, on every rank | the partial products are added up |
+///
+/// In the last two, each block's product is rounded to the element type before it is added, and may
+/// overflow there.
 #[diagnostic::on_unimplemented(
     message = "cannot multiply `{Self}` by `{R}`",
     label = "the inner lengths must agree, and the splits be rows × whole, rows × rows or columns × rows",

@@ -1,13 +1,18 @@
 //! Reductions. Each rank reduces its block, and all combine those results in the order of the ranks.
 
-use super::split::{Reduce, Reduced};
+use super::split::{Lanes, Reduce, Reduced};
+use super::team::Team;
 use super::tensor::Sharded;
 use crate::kernels::folds::{FloatProduct, Fold, Sum, Unbounded, Variance};
 use crate::kernels::reduce::{fold_dense, sum_of_products};
+use crate::ops::zip;
 use crate::scalar::{Float, Number, Scalar, cast, is_finite};
 use crate::shape::{self, Shape};
 use crate::tensor::Tensor;
 use std::any::type_name;
+
+/// In this unit, no sum of floats overflows.
+const UNIT: f64 = crate::scalar::power_of_two(64);
 
 /// A number in a word, without loss.
 fn to_word<T: Scalar>(x: T) -> u64 {
@@ -134,6 +139,10 @@ impl<T: Scalar, S: Shape, const A: isize> Sharded<T, S, A> {
             return cast(f64::NAN);
         };
         let distance = |[_, centre, offset, _]: &[f64; 4]| centre - first + offset;
+        let is_beyond = |rank: &[f64; 4]| distance(rank).is_infinite();
+        if all.as_flattened().iter().all(|x| !x.is_nan()) && all.iter().any(is_beyond) {
+            return cast(f64::INFINITY);
+        }
         let mean: f64 = all.iter().map(|rank| rank[0] * distance(rank)).sum();
         cast(
             all.iter()
@@ -189,7 +198,7 @@ impl<T: Scalar, S: Shape, const A: isize> Sharded<T, S, A> {
     }
 
     /// The sums along axis `K`. If that is the split axis, this is collective and every rank gets them
-    /// all, added as [`Team::all_sum`](super::Team::all_sum) does. Otherwise they stay split.
+    /// all. Otherwise they stay split.
     ///
     /// ```
     /// # use tensor::{prelude::*, sharded::*};
@@ -235,7 +244,6 @@ impl<T: Scalar, S: Shape, const A: isize> Sharded<T, S, A> {
     where
         T: Number,
     {
-        const UNIT: f64 = crate::scalar::power_of_two(64);
         let values = self.cells.as_slice();
         let own = match fold_dense::<T, Sum>(values) {
             sum if is_finite(sum) => [cast(sum), 1.0],
@@ -250,5 +258,33 @@ impl<T: Scalar, S: Shape, const A: isize> Sharded<T, S, A> {
                 .map(|words| words.map(f64::from_bits).into()),
             divisor as f64,
         )
+    }
+}
+
+impl Team {
+    /// The sums along the middle axis, over all ranks. Each rank sees the same sums, so all take the
+    /// same branches.
+    #[track_caller]
+    pub(super) fn sum_lanes<T: Number>(
+        &self,
+        lanes: Lanes<'_, T>,
+    ) -> Tensor<T, (shape::Dyn, shape::Dyn)> {
+        let sums = if const { T::TYPE.is_float() && size_of::<T>() == 2 } {
+            self.all_sum(lanes.astype::<f32>().sum_axis::<1>()).astype()
+        } else {
+            self.all_sum(lanes.sum_axis::<1>())
+        };
+        if const { !T::TYPE.is_float() } || sums.iter().all(is_finite) {
+            return sums;
+        }
+        // One rank's sum may have overflowed, where the whole fits.
+        let scaled = self.all_sum(lanes.map(|x| cast::<T, f64>(x) / UNIT).sum_axis::<1>());
+        zip((&sums, &scaled)).map(|sum: T, scaled: f64| {
+            if is_finite(sum) {
+                sum
+            } else {
+                cast(scaled * UNIT)
+            }
+        })
     }
 }

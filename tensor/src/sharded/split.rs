@@ -6,7 +6,7 @@ use crate::element::Element;
 use crate::scalar::Number;
 use crate::shape::permutation::{self as axes, At};
 use crate::shape::{self, Axis, Dim, Dyn, Shape};
-use crate::tensor::Tensor;
+use crate::tensor::{Tensor, View};
 
 pub struct Before;
 pub struct Equal;
@@ -19,6 +19,8 @@ pub trait Order<P> {
 
 /// A position, as the split axis of a [`Sharded`].
 pub trait Split {
+    const POSITION: usize;
+
     type Previous: Split;
     type Next: Split;
     type Sharded<T: Element, S: Shape>;
@@ -39,6 +41,8 @@ macro_rules! positions {
 
         // The ends wrap round, where no rule follows them.
         impl Split for At<$at> {
+            const POSITION: usize = $at;
+
             type Previous = At<{ ($at + 7usize) & 7 }>;
             type Next = At<{ ($at + 1usize) & 7 }>;
             type Sharded<T: Element, S: Shape> = Sharded<T, S, $at>;
@@ -52,51 +56,66 @@ macro_rules! positions {
 }
 positions!([] 0 1 2 3 4 5 6 7);
 
+/// A block with the axis to sum in the middle, and the axes on each side of it merged.
+pub type Lanes<'a, T> = View<'a, T, (Dyn, Dyn, Dyn)>;
+
 /// What is left when an axis that lies so to the split at `P` is summed away.
 pub trait Remainder<P: Split> {
     type Output<T: Element, S: Shape>;
 
+    /// The axis has `len` positions on all ranks together.
     #[track_caller]
-    fn finish<T: Number, S: Shape>(
+    fn sum<T: Number, S: Shape>(
         team: &Team,
+        lanes: Lanes<'_, T>,
+        len: usize,
         shape: S,
-        local: Tensor<T, impl Shape>,
     ) -> Self::Output<T, S>;
 }
 
 impl<P: Split> Remainder<P> for Before {
     type Output<T: Element, S: Shape> = <P::Previous as Split>::Sharded<T, S>;
 
-    fn finish<T: Number, S: Shape>(
+    fn sum<T: Number, S: Shape>(
         team: &Team,
+        lanes: Lanes<'_, T>,
+        _: usize,
         shape: S,
-        local: Tensor<T, impl Shape>,
     ) -> Self::Output<T, S> {
-        P::Previous::sharded(team, shape, local)
+        P::Previous::sharded(team, shape, lanes.sum_axis::<1>())
     }
 }
 
 impl<P: Split> Remainder<P> for After {
     type Output<T: Element, S: Shape> = P::Sharded<T, S>;
 
-    fn finish<T: Number, S: Shape>(
+    fn sum<T: Number, S: Shape>(
         team: &Team,
+        lanes: Lanes<'_, T>,
+        _: usize,
         shape: S,
-        local: Tensor<T, impl Shape>,
     ) -> Self::Output<T, S> {
-        P::sharded(team, shape, local)
+        P::sharded(team, shape, lanes.sum_axis::<1>())
     }
 }
 
 impl<P: Split> Remainder<P> for Equal {
     type Output<T: Element, S: Shape> = Tensor<T, S>;
 
-    fn finish<T: Number, S: Shape>(
+    fn sum<T: Number, S: Shape>(
         team: &Team,
+        lanes: Lanes<'_, T>,
+        len: usize,
         shape: S,
-        local: Tensor<T, impl Shape>,
     ) -> Tensor<T, S> {
-        team.all_sum(local.with_shape(shape).expect("the other axes are whole"))
+        let (axis, sizes) = (P::POSITION, shape.sizes());
+        team.agree(
+            format_args!("`sum_axis` of {len} positions along axis {axis}, to {sizes:?}"),
+            0,
+        );
+        team.sum_lanes(lanes)
+            .with_shape(shape)
+            .expect("the other axes are whole")
     }
 }
 
@@ -141,14 +160,11 @@ where
             &own.as_ref()[axis + 1..],
         ];
         let lanes: (Dyn, Dyn, Dyn) = shape::from_sizes(&lanes.map(shape::count));
-        let sums = local
-            .with_shape(lanes)
-            .expect("these are the same cells")
-            .sum_axis::<1>();
-        Relation::<S, A, K>::finish(
+        Relation::<S, A, K>::sum(
             &x.team,
+            local.with_shape(lanes).expect("these are the same cells"),
+            x.shape.sizes().as_ref()[axis],
             shape::from_sizes(&sizes.as_ref()[..S::RANK - 1]),
-            sums,
         )
     }
 }

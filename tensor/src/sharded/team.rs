@@ -17,6 +17,9 @@ pub struct Team {
     pub(super) transport: Rc<dyn Transport>,
     rank: usize,
     size: usize,
+    /// Whether dropping the last clone is the team's end, since no closure marks that.
+    #[cfg(feature = "mpi")]
+    ends_on_drop: bool,
 }
 
 impl Team {
@@ -60,7 +63,9 @@ impl Team {
                     "MPI starts only once in a process: call `Team::run` once, or use `Team::on`"
                 )
             };
-            let result = catch_unwind(AssertUnwindSafe(|| to_the_end(Self::on(&universe.world()))));
+            let result = catch_unwind(AssertUnwindSafe(|| {
+                to_the_end(Self::new(super::mpi::Mpi::new(&universe.world())))
+            }));
             result.unwrap_or_else(|_| universe.world().abort(super::mpi::FAILURE))
         }
         #[cfg(not(feature = "mpi"))]
@@ -117,8 +122,8 @@ impl Team {
             .collect()
     }
 
-    /// The ranks of `communicator`, for a program that uses MPI itself. It is collective. If a panic
-    /// drops the team, the job ends.
+    /// The ranks of `communicator`, for a program that uses MPI itself. It is collective, and so is
+    /// dropping the team with the last of its tensors. If a panic drops it, the job ends.
     ///
     /// ```standalone_crate
     /// let universe = mpi::initialize().unwrap();
@@ -126,7 +131,9 @@ impl Team {
     /// ```
     #[cfg(feature = "mpi")]
     pub fn on(communicator: &impl mpi::traits::Communicator) -> Self {
-        Self::new(super::mpi::Mpi::new(communicator))
+        let mut team = Self::new(super::mpi::Mpi::new(communicator));
+        team.ends_on_drop = true;
+        team
     }
 
     fn new(transport: impl Transport + 'static) -> Self {
@@ -134,6 +141,8 @@ impl Team {
             rank: transport.rank(),
             size: transport.size(),
             transport: Rc::new(transport),
+            #[cfg(feature = "mpi")]
+            ends_on_drop: false,
         }
     }
 
@@ -148,7 +157,8 @@ impl Team {
     }
 
     /// Ends the job if this rank ever waits longer than `limit` for the others, as it would if one of
-    /// them looped for ever. By default there is no limit.
+    /// them looped for ever. By default there is no limit. A thread cannot be stopped, so
+    /// [`threads`](Self::threads) prints the panic at once, but returns only when every rank has.
     ///
     /// ```
     /// # use {std::time::Duration, tensor::sharded::Team};
@@ -240,6 +250,17 @@ impl Team {
             text(0),
             text(other)
         )
+    }
+}
+
+#[cfg(feature = "mpi")]
+impl Drop for Team {
+    fn drop(&mut self) {
+        let is_last = Rc::strong_count(&self.transport) == 1;
+        if self.ends_on_drop && is_last && !thread::panicking() && !mpi::environment::is_finalized()
+        {
+            self.end(None);
+        }
     }
 }
 

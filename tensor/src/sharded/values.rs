@@ -11,6 +11,8 @@ use std::any::type_name;
 impl Team {
     /// The root's `value`, on every rank. The others pass `None`. It is collective.
     ///
+    /// A field with `#[tensor(skip)]` becomes its default, on the root too.
+    ///
     /// # Panics
     ///
     /// Unless just the root has a value, or if the type holds a [`Value`](crate::Value).
@@ -26,8 +28,8 @@ impl Team {
     pub fn broadcast<V: FromData>(&self, root: usize, value: Option<V>) -> V {
         self.check_root(root, Some(value.is_some()));
         let mut bytes = Vec::new();
-        if let Some(value) = &value {
-            write_node(&take_apart("broadcast", value).1, &mut bytes);
+        if let Some(value) = value {
+            write_node(&take_apart("broadcast", &value).1, &mut bytes);
         }
         let len = self.agree(
             format_args!("`broadcast` of {} from rank {root}", type_name::<V>()),
@@ -37,7 +39,7 @@ impl Team {
         bytes
             .chunks_mut(LONGEST_MESSAGE)
             .for_each(|piece| self.transport.broadcast(root, piece));
-        value.unwrap_or_else(|| put_together("broadcast", read_node(&mut &bytes[..])))
+        put_together("broadcast", read_node(&mut &bytes[..]))
     }
 
     /// Each rank's `own` numbers, in the order of the ranks. The ranks have agreed on the call.

@@ -85,6 +85,21 @@ fn a_partial_result_may_overflow() {
             assert_eq!(vector(team, &[1e308; 4]).mean(), 1e308);
             assert_eq!(vector(team, &[1e308; 4]).var(), 0.0);
             assert_eq!(vector(team, &[1e300, 1e300, 1e300, 0.0]).prod(), 0.0);
+            assert_eq!(vector(team, &[1e308, -1e308]).var(), f64::INFINITY);
+            assert_eq!(
+                vector(team, &[1e308, 1e308, -1e308, -5e307])
+                    .sum_axis::<0>()
+                    .get([]),
+                5e307
+            );
+            for (values, sum) in [
+                ([6e4, 6e4, -6e4, -6e4], 0.0),
+                ([2048.0, 1.0, 1.0, 0.0], 2050.0),
+            ] {
+                let halves = vector(team, &values).astype::<tensor::f16>();
+                assert_eq!(halves.sum_axis::<0>().get([]).to_f64(), sum);
+            }
+            assert!(vector(team, &[1.0, f64::INFINITY]).var().is_nan());
             let with_nan = vector(team, &[1.0, 2.0, f64::NAN]);
             assert!(with_nan.max().is_nan() && with_nan.sum().is_nan() && with_nan.var().is_nan());
             assert!(vector(team, &[]).mean().is_nan());
@@ -117,15 +132,25 @@ fn a_model_is_added_up_in_the_order_of_the_ranks() {
         states: Tensor<State, Shape![1]>,
         steps: u8,
         is_frozen: bool,
+        names: Vec<String>,
+        #[tensor(skip)]
+        cache: u8,
     }
     let model = |x, speed, steps| Model {
         layers: vec![tensor![x, speed]],
         states: Tensor::full(State::Moving { speed }),
         steps,
         is_frozen: true,
+        names: vec!["adam".into()],
+        cache: 0,
     };
     Team::threads(3, |team| {
         let own = model([1e8, -1e8, 1.0][team.rank()], 2.0, 100);
         assert_eq!(team.all_sum(own), model(1.0, 6.0, 44));
+        let cached = (team.rank() == 0).then(|| Model {
+            cache: 9,
+            ..model(1.0, 2.0, 3)
+        });
+        assert_eq!(team.broadcast(0, cached), model(1.0, 2.0, 3));
     });
 }

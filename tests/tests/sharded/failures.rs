@@ -9,7 +9,7 @@ fn ones(team: &Team, len: usize) -> Sharded<i32, Shape![_], 0> {
     Sharded::full_shaped(team, shape![_ = len], 1)
 }
 
-pub const FAILURES: [(&str, fn(&Team)); 8] = [
+pub const FAILURES: [(&str, fn(&Team)); 10] = [
     ("rank 1 is at `max`", |team| {
         let x = ones(team, 4);
         _ = if team.rank() == 0 { x.sum() } else { x.max() };
@@ -28,6 +28,10 @@ pub const FAILURES: [(&str, fn(&Team)); 8] = [
         if team.rank() != 1 {
             _ = ones(team, 4).sum();
         }
+    }),
+    ("strings", |team| _ = team.all_sum(team.rank().to_string())),
+    ("`sum_axis` of 5 positions", |team| {
+        _ = ones(team, 4 + team.rank()).sum_axis::<0>()
     }),
     ("a fault on one rank", |team| {
         assert!(team.rank() != 1, "a fault on one rank");

@@ -97,7 +97,7 @@ fn a_column_major_big_endian_file_loads() {
     });
 }
 
-/// A child process has a limit on the size of files, which the first rank's cells are within.
+/// A child process has a limit on the size of files, which the new file is past.
 #[cfg(unix)]
 #[test]
 fn a_failed_save_leaves_the_old_file() {

@@ -2,8 +2,10 @@
 
 use crate::check_everything;
 use crate::failures::FAILURES;
-use std::env;
+use std::path::Path;
 use std::process::{Command, Output};
+use std::{env, fs};
+use tensor::futhark;
 use tensor::prelude::*;
 use tensor::sharded::{Sharded, Team};
 
@@ -71,6 +73,83 @@ fn each_failure_ends_the_job_with_its_cause() {
                 "expected {cause:?} in {output:?}"
             );
         }
+    }
+}
+
+#[test]
+#[ignore = "needs MPI"]
+fn a_rank_that_dies_ends_the_job() {
+    let program = |team: &Team, _: &str| {
+        if team.all_sum(1) == 2 && team.rank() == 1 {
+            eprintln!("rank 1 dies");
+            std::process::exit(7);
+        }
+        team.all_sum(1);
+    };
+    if !is_launched(program) {
+        let output = launch(2, "");
+        assert!(!matches!(output.status.code(), Some(0 | 124)), "{output:?}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains("rank 1 dies"));
+    }
+}
+
+#[test]
+#[ignore = "needs MPI"]
+fn a_rank_that_drops_its_team_early_ends_the_job() {
+    if env::var_os("LAUNCHED_WITH").is_some() {
+        let universe = mpi::initialize().unwrap();
+        let team = Team::on(&universe.world());
+        if team.rank() == 0 {
+            team.all_sum(1);
+        }
+        return;
+    }
+    let output = launch(2, "");
+    assert!(!matches!(output.status.code(), Some(0 | 124)), "{output:?}");
+    assert!(
+        String::from_utf8_lossy(&output.stderr).contains("rank 1 is at the end"),
+        "{output:?}"
+    );
+}
+
+#[test]
+#[ignore = "needs MPI"]
+fn a_file_that_fails_on_one_rank_fails_on_all() {
+    type Bytes = Sharded<u8, Shape![_], 0>;
+    let program = |team: &Team, folder: &str| {
+        // The same name is another file on each rank.
+        let own = tempfile::tempdir().unwrap();
+        env::set_current_dir(&own).unwrap();
+        futhark::save("x", &vec![0u8; 8 + team.rank()]).unwrap();
+        let error = Bytes::load_futhark(team, "x").unwrap_err().to_string();
+        assert!(error.contains("must share the file system"), "{error}");
+
+        if team.rank() == 1 {
+            let limit = libc::rlimit {
+                rlim_cur: 4096,
+                rlim_max: 4096,
+            };
+            #[allow(unsafe_code)]
+            // SAFETY: the limit is valid, and nothing in this process handles the signal.
+            unsafe {
+                libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+                libc::setrlimit(libc::RLIMIT_FSIZE, &limit);
+            }
+        }
+        let x = Bytes::zeros_shaped(team, shape![_ = 6000]);
+        let error = x.save_futhark(Path::new(folder).join("old")).unwrap_err();
+        assert_eq!(
+            error.to_string().contains("on rank 1"),
+            team.rank() == 0,
+            "{error}"
+        );
+    };
+    if !is_launched(program) {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("old"), "old").unwrap();
+        assert_succeeds(2, folder.path().to_str().unwrap());
+        assert_eq!(fs::read(folder.path().join("old")).unwrap(), b"old");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     }
 }
 
