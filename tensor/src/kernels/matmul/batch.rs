@@ -4,7 +4,7 @@ use super::{inline_product, multiply, overflow};
 use crate::kernels::matrix::{Batch, Batches};
 use crate::kernels::uninit::{self, Slots, Writer};
 use crate::kernels::{DynView, dispatch};
-use crate::scalar::{Number, Precision, ScalarType, is_finite};
+use crate::scalar::{Number, ScalarType, is_finite};
 use pulp::{Simd, WithSimd};
 
 /// [`matmul`](super::matmul) where an operand has more than two axes.
@@ -97,7 +97,8 @@ impl<T: Number> Squares<'_, '_, T> {
         );
         let mut sums = [T::ZERO; CELLS];
         #[cfg(target_arch = "x86_64")]
-        if const { CELLS == 16 && T::TYPE.has(Precision::Single) && S::F32_LANES >= 8 } {
+        if const { CELLS == 16 && T::TYPE.has(crate::scalar::Precision::Single) && S::F32_LANES >= 8 }
+        {
             use crate::scalar::same_type;
             let avx2 = pulp::x86::V3::try_new().expect("every level this wide has AVX2");
             c.extend_with(
