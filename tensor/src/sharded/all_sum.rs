@@ -1,7 +1,7 @@
 //! The sum of a value over all ranks.
 
 use super::exchange::{Column, Movement, zeroed};
-use super::regions::{Region, block};
+use super::regions::Region;
 use super::team::Team;
 use super::values::{put_together, take_apart};
 use crate::data::{Cells, Content, FromData, Node, not_of_its_type};
@@ -78,37 +78,50 @@ impl Team {
     fn sum_scalars(&self, call: &str, scalar: ScalarType, source: &[u8]) -> Buffer<u8> {
         let (ranks, width) = (self.size(), scalar.size());
         let len = source.len() / width;
-        let (own, table) = (block(len, ranks, self.rank()).len(), [ranks, len]);
+        // The table has a row for each rank.
+        let (own, table) = (self.block(len, self.rank()).len(), [ranks, len]);
+        let rows = self.moved_scalars(
+            call,
+            source,
+            width,
+            ranks * len,
+            self.blocks(&table, 0),
+            self.blocks(&table, 1),
+        );
+        let sums = add_rows(&Cells::from_bytes(scalar, rows), own);
+        let whole = |_| Region::new(&[len], 0, 0..len);
+        self.moved_scalars(
+            call,
+            sums.bytes(),
+            width,
+            ranks * len,
+            self.blocks(&[len], 0),
+            whole,
+        )
+    }
+
+    /// This rank's region `to` of one column, of which `source` is its region `from`.
+    #[track_caller]
+    fn moved_scalars(
+        &self,
+        call: &str,
+        source: &[u8],
+        width: usize,
+        cells: usize,
+        from: impl Fn(usize) -> Region,
+        to: impl Fn(usize) -> Region,
+    ) -> Buffer<u8> {
+        let count: usize = to(self.rank()).runs().map(|run| run.len()).sum();
         let mut column = [Column {
             source,
-            target: zeroed(ranks * own * width),
+            target: zeroed(count * width),
             width,
         }];
-        let from = &|rank| Region::new(&table, 0, rank..rank + 1);
-        let to = &|rank| vec![Region::new(&table, 1, block(len, ranks, rank))];
+        let (from, to) = (&from, &|rank| vec![to(rank)]);
         self.exchange(
             Movement {
                 call: format_args!("{call}"),
-                cells: ranks * len,
-                from,
-                to,
-            },
-            &mut column,
-        );
-
-        let [Column { target: rows, .. }] = column;
-        let sums = add_rows(&Cells::from_bytes(scalar, rows), own);
-        let mut column = [Column {
-            source: sums.bytes(),
-            target: zeroed(len * width),
-            width,
-        }];
-        let from = &|rank| Region::new(&[len], 0, block(len, ranks, rank));
-        let to = &|_| vec![Region::new(&[len], 0, 0..len)];
-        self.exchange(
-            Movement {
-                call: format_args!("{call}"),
-                cells: ranks * len,
+                cells,
                 from,
                 to,
             },

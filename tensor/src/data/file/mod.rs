@@ -25,13 +25,10 @@ pub(crate) fn save(
     if let Some(open) = descriptor::open(&target)? {
         return fill(&open, len, write);
     }
-    // Opening it refuses a read-only file, which a rename would replace regardless.
-    let old = match File::options().write(true).open(path) {
+    let old = match open_old(path)? {
         // A pipe or a device is written to, never replaced.
-        Ok(old) if !old.metadata()?.is_file() => return fill(&old, len, write),
-        Ok(old) => Some(old),
-        Err(error) if error.kind() == ErrorKind::NotFound => None,
-        Err(error) => return Err(error.into()),
+        Some(old) if !old.metadata()?.is_file() => return fill(&old, len, write),
+        old => old,
     };
 
     let draft = Draft::beside(&target, old.is_some())?;
@@ -40,6 +37,14 @@ pub(crate) fn save(
     }
     fill(draft.file(), len, write)?;
     finish(draft, old, &target)
+}
+
+/// The file to replace, if any. Opening it refuses a read-only one, which a rename would replace regardless.
+fn open_old(path: &Path) -> Result<Option<File>, DataError> {
+    match File::options().write(true).open(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        old => Ok(Some(old?)),
+    }
 }
 
 fn finish(draft: Draft, old: Option<File>, target: &Path) -> Result<(), DataError> {
@@ -69,10 +74,7 @@ impl SharedDraft {
                 "a folder, a pipe or a device",
             ));
         }
-        let old = match File::options().write(true).open(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => None,
-            old => Some(old?),
-        };
+        let old = open_old(path)?;
         let draft = Draft::named(&target, old.is_some())?;
         if let Some(old) = &old {
             access::copy_owner(old, draft.as_file())?;
