@@ -122,6 +122,8 @@
 //!
 //! No feature is on by default. The folder `docs` of the repository has the manual.
 
+#[cfg(feature = "arrow")]
+pub mod arrow;
 mod data;
 mod device;
 pub mod dlpack;
@@ -133,6 +135,8 @@ pub mod math;
 #[cfg(feature = "npy")]
 pub mod npy;
 mod ops;
+#[cfg(feature = "parquet")]
+pub mod parquet;
 pub mod prelude;
 #[cfg(feature = "python")]
 pub mod python;
@@ -156,11 +160,11 @@ pub use device::{CopySource, Device, DeviceError, DeviceErrorKind, DeviceTensor}
 pub use element::{Element, Leaves, Type};
 pub use half::{bf16, f16};
 pub use kernels::{Kernel, Lanes, Mask, SimdLevel};
-pub use ops::{Enum, Operands, Zip, zip};
+pub use ops::{Enum, Operands, Scatter, SortKey, Unique, VariantOf, Zip, zip};
 pub use scalar::{Bitwise, Float, Integer, Number, Scalar, ScalarType};
 #[doc(inline)]
 pub use shape::{Const, Dense, Dim, Dyn, Layout, One, Shape, ShapeError, StaticShape, Strided};
 pub use storage::{Mut, Owned, Ref, Shared, Storage, Writable};
 pub use tensor::{Array, AxisIter, Concat, Narrow, Stack, Take};
-pub use tensor::{Iter, Operand, Record, Tensor, View, ViewMut};
+pub use tensor::{Iter, Operand, Record, Rows, Source, Tensor, View, ViewMut};
 pub use tensor_derive::{Data, Element};

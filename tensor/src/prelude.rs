@@ -8,6 +8,8 @@
 
 pub use crate::shape::{Absorb, Axis, Broadcast, DimAdd, DimMul, DimProd, DimSum};
 pub use crate::zip;
+// Without its name, which could clash with a user's.
+pub use crate::Scatter as _;
 pub use crate::{Array, Concat, Narrow, Stack, Take};
 pub use crate::{Bitwise, Element, Float, Integer, Number, Scalar, bf16, f16};
 pub use crate::{Const, Dense, Dim, Dyn, Layout, One, Shape, ShapeError, StaticShape, Strided};

@@ -10,8 +10,8 @@ const FLOORS: [&[&str]; 9] = [
     &["tensor"],
     &["ops"],
     &["data"],
-    &["futhark", "dlpack", "npy", "safetensors", "interop"],
-    &["device", "tvm"],
+    &["futhark", "dlpack", "npy", "safetensors", "arrow", "interop"],
+    &["device", "tvm", "parquet"],
     &["python", "sharded"],
 ];
 

@@ -15,8 +15,16 @@ pub fn expand(input: &Input, variants: &[Variant], impl_generics: &Generics) -> 
     let definition = define(input, variants, &ident);
     let payloads = pairs::of_payloads(variants);
     let byte = quote!(::core::primitive::u8);
+    let names: Vec<_> = variants.iter().map(|variant| variant.ident).collect();
     let items = quote! {
         type Variant = #ident;
+
+        const __VARIANTS: &'static [#ident] = &[#(#ident::#names),*];
+
+        #[inline]
+        fn variant(&self) -> #ident {
+            match *self { #(Self::#names { .. } => #ident::#names),* }
+        }
 
         #[inline]
         fn __tag(__variant: #ident) -> #byte {

@@ -27,7 +27,7 @@ pub(super) fn all(ty: &Type, cells: usize, f: &mut impl FnMut(ScalarType, usize)
 }
 
 /// The type and the length of each column of `cells` elements.
-pub(super) fn of(element: &Type, cells: usize) -> Vec<(ScalarType, usize)> {
+pub(crate) fn of(element: &Type, cells: usize) -> Vec<(ScalarType, usize)> {
     let mut columns = Vec::new();
     all(element, cells, &mut |scalar, len| {
         columns.push((scalar, len));

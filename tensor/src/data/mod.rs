@@ -6,7 +6,7 @@
 mod any_tensor;
 mod arrays;
 mod cells;
-mod columns;
+pub(crate) mod columns;
 mod compound;
 mod convert;
 mod elements;
@@ -48,6 +48,8 @@ pub(crate) use output::to_vec;
 #[cfg(feature = "npy")]
 pub(crate) use single::as_one_element;
 pub use stored::{cell_in_memory, stored_cell};
+#[cfg(feature = "arrow")]
+pub(crate) use tensors::take_apart_shared;
 pub(crate) use tensors::try_owned_node;
 pub use value::{AnyArray, AnyRecord, AnySum, Value};
 

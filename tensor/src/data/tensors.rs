@@ -37,6 +37,17 @@ pub(crate) fn try_owned_node<T: Element, S: Shape>(
     flat_node(tensor.sizes().as_ref(), tensor.into_flat(), Cells::Owned)
 }
 
+/// [`take_apart`](super::take_apart), for a node that shares the tensor's columns if it can.
+#[cfg(feature = "arrow")]
+pub(crate) fn take_apart_shared<T: Element, S: Shape, B: Storage, L: Layout>(
+    tensor: Tensor<T, S, B, L>,
+) -> Result<(Type, Node<'static>), DataError> {
+    let (ty, shared) = (Tensor::<T, S>::data_type(), tensor.try_into_shared_dense()?);
+    let node = flat_node(shared.sizes().as_ref(), shared.into_flat(), Cells::Shared)?;
+    super::lengths::check(&ty, &node)?;
+    Ok((ty, node))
+}
+
 /// The part of making a node that all shapes share.
 #[inline(never)]
 fn flat_node<'a, T: Element, B: Storage>(

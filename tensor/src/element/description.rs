@@ -84,6 +84,12 @@ impl Type {
         ])
     }
 
+    /// The `T` of an `Option<T>`.
+    pub(crate) fn option_item(&self) -> Option<&Self> {
+        let item = *self.parts().get(1)?;
+        (*self == Self::option(item.clone())).then_some(item)
+    }
+
     /// Whether this is the type of `Value`.
     pub(crate) fn is_any_value(&self) -> bool {
         self.0 == Kind::AnyValue

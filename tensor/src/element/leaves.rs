@@ -121,6 +121,7 @@ impl<T: Scalar> Tree for T {
         );
     }
 
+    #[inline]
     fn pour(scalar: &T, first: usize, sink: &mut impl Sink) {
         sink.put(first, *scalar);
     }
@@ -215,6 +216,7 @@ impl<A: Tree, B: Tree> Tree for (A, B) {
         B::zip(left.1, right.1, width, f);
     }
 
+    #[inline]
     fn pour((a, b): &Self, first: usize, sink: &mut impl Sink) {
         A::pour(a, first, sink);
         B::pour(b, first + A::COLUMNS, sink);

@@ -104,7 +104,30 @@ entries! {
     kernels: axpy_gemv convert copy dot dot_gemv fold fold_columns packed_gemm small_squares softmax
         transposed_gemm unpacked_gemm;
     loops: any cumsum elementwise explicit finish_folds for_each_mut gather integer_gemm layer_norm
-        records;
+        records top_k;
+}
+
+/// A kernel that is written for AVX2 alone.
+#[cfg(target_arch = "x86_64")]
+pub(super) trait WithAvx2 {
+    fn run(self, simd: pulp::x86::V3);
+}
+
+/// Runs `kernel` if the level is AVX2 or above, and otherwise gives it back.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub(super) fn quicksort<K: WithAvx2>(kernel: K) -> Result<(), K> {
+    #[target_feature(enable = "avx2,bmi1,bmi2,f16c,fma,lzcnt,popcnt")]
+    fn avx2<K: WithAvx2>(kernel: K) {
+        // SAFETY: the features above include or imply all of `V3`'s.
+        kernel.run(unsafe { pulp::x86::V3::new_unchecked() });
+    }
+    if SimdLevel::current() < SimdLevel::Avx2 {
+        return Err(kernel);
+    }
+    // SAFETY: a level is current only if `has` has found its features, and those of AVX2 with them.
+    unsafe { avx2(kernel) };
+    Ok(())
 }
 
 /// Proof that the processor has F16C, whose instructions pulp lacks.

@@ -6,6 +6,7 @@ mod dispatch;
 pub(crate) mod elementwise;
 pub(crate) mod folds;
 pub(crate) mod geometry;
+pub(crate) mod indexed;
 mod lanes;
 pub(crate) mod layer_norm;
 mod level;
@@ -15,6 +16,7 @@ pub(crate) mod parallel;
 pub(crate) mod reduce;
 pub(crate) mod search;
 pub(crate) mod softmax;
+pub(crate) mod sort;
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg(test)]

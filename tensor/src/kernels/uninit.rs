@@ -8,7 +8,7 @@ use super::parallel;
 use super::view::DynView;
 use super::walk::Walk;
 use crate::element::{Element, Pointers, Tree};
-use crate::scalar::{Integer, Scalar, cast};
+use crate::scalar::Scalar;
 use crate::shape::{self, MAX_RANK};
 use std::borrow::Borrow;
 use std::marker::PhantomData;
@@ -204,6 +204,11 @@ impl<'a, T: Element> Uninit<'a, T> {
         self.len
     }
 
+    #[inline(always)]
+    pub(super) fn sizes(&self) -> &'a [usize] {
+        self.sizes
+    }
+
     /// # Safety
     /// Each cell must have been written.
     #[inline(always)]
@@ -290,65 +295,6 @@ impl<'a, T: Element> Uninit<'a, T> {
         assert!(done == self.sizes[axis]);
         Filled(PhantomData)
     }
-
-    /// Copies these positions of an axis of `source`. The result must have a cell for each one read.
-    pub(crate) fn take(
-        self,
-        source: &DynView<'_, T>,
-        axis: usize,
-        positions: &Positions,
-    ) -> Filled<'a> {
-        let (sizes, strides) = (source.sizes(), source.strides());
-        let (offsets, mut taken) = (positions.along(source, axis), [1; MAX_RANK]);
-        taken[..sizes.len()].copy_from_slice(sizes);
-        taken[axis] = offsets.len();
-        assert!(shape::checked_count(&taken) == Some(self.len));
-        if self.len == 0 {
-            return Filled(PhantomData);
-        }
-        let block = Geometry::new(&sizes[axis + 1..], &strides[axis + 1..]);
-        let inner = walk_into_dense(&block);
-        let (from, block_len, mut at) = (source.first(), inner.len() as isize, 0);
-        for [start] in Walk::new(&sizes[..axis], [&strides[..axis]]).offsets() {
-            for offset in offsets {
-                let (to, from) = (
-                    T::Leaves::offset(self.pointers, at),
-                    T::Leaves::offset(from, start + offset),
-                );
-                // SAFETY: `start` and `offset` are positions on the axes up to `axis`, and the block
-                // has the later ones. The blocks together have `len` cells.
-                unsafe {
-                    match block_len {
-                        1 => T::Leaves::read(from, 0).write(to, 0),
-                        _ => copy_cells::<T::Leaves>(&inner, to, from),
-                    }
-                }
-                at += block_len;
-            }
-        }
-        Filled(PhantomData)
-    }
-
-    /// For each cell, copies the cell of `source` that has its position along `axis`, and the same
-    /// index on the other axes. Those must agree.
-    pub(crate) fn take_along_axis(
-        self,
-        source: &DynView<'_, T>,
-        axis: usize,
-        positions: &Positions,
-    ) -> Filled<'a> {
-        let (sizes, offsets) = (source.sizes(), positions.along(source, axis));
-        assert!(sizes[..axis] == self.sizes[..axis] && sizes[axis + 1..] == self.sizes[axis + 1..]);
-        let mut strides = [0; MAX_RANK];
-        strides[..sizes.len()].copy_from_slice(source.strides());
-        strides[axis] = 0;
-        let (first, mut lanes) = (source.first(), Walk::new(self.sizes, [&strides]).offsets());
-        self.generate(|at| {
-            let [lane] = lanes.next().expect("the walk has the result's shape");
-            // SAFETY: `lane` is a position on the other axes, and the offset one on this axis.
-            T::from_leaves(unsafe { T::Leaves::read(first, lane + offsets[at]) })
-        })
-    }
 }
 
 impl<'a, T: Scalar> Uninit<'a, T> {
@@ -366,49 +312,8 @@ impl<'a, T: Scalar> Uninit<'a, T> {
 
 /// The walk that copies `source` to dense cells of the same sizes.
 #[inline]
-fn walk_into_dense(source: &Geometry) -> Walk<2> {
+pub(super) fn walk_into_dense(source: &Geometry) -> Walk<2> {
     let mut dense = [0; MAX_RANK];
     shape::dense_strides(source.sizes(), &mut dense);
     Walk::new(source.sizes(), [&dense, source.strides()])
-}
-
-/// Indices that are within one axis, as offsets along it.
-pub(crate) struct Positions {
-    offsets: Vec<isize>,
-    /// The length and the stride of the axis.
-    axis: (usize, isize),
-}
-
-impl Positions {
-    /// Negative indices count from the end. It panics if one is out of bounds.
-    #[track_caller]
-    pub(crate) fn new<I: Integer, T: Element>(
-        indices: DynView<'_, I>,
-        source: &DynView<'_, T>,
-        axis: usize,
-    ) -> Self {
-        let sizes = source.sizes();
-        let (len, stride) = (sizes[axis], source.strides()[axis]);
-        let mut offsets = Vec::with_capacity(indices.len());
-        for index in indices.values() {
-            let position = match index < I::ZERO {
-                true => usize::try_from(len as i64 + cast::<I, i64>(index)).ok(),
-                false => index.try_into().ok(),
-            };
-            let Some(position) = position.filter(|&position| position < len) else {
-                panic!("the index {index} is out of bounds for axis {axis} of the shape {sizes:?}")
-            };
-            offsets.push(stride.wrapping_mul(position as isize));
-        }
-        Self {
-            offsets,
-            axis: (len, stride),
-        }
-    }
-
-    /// The offsets. It panics unless they were made for such an axis.
-    fn along<T: Element>(&self, source: &DynView<'_, T>, axis: usize) -> &[isize] {
-        assert!(self.axis == (source.sizes()[axis], source.strides()[axis]));
-        &self.offsets
-    }
 }

@@ -197,6 +197,40 @@ impl<'a, T: Scalar> DynView<'a, T> {
         };
         others.offsets().map(lane)
     }
+
+    /// Has `f` fill each lane along `axis` of the dense `output`, from the same lane of this view.
+    /// The other axes must agree.
+    pub(crate) fn map_lanes<U: Scalar>(
+        &self,
+        axis: usize,
+        output: &mut [U],
+        f: &mut dyn FnMut(&[T], &mut [U]),
+    ) {
+        if output.is_empty() {
+            return;
+        }
+        let (lanes, step) = (self.lanes(axis), shape::count(&self.sizes()[axis + 1..]));
+        let len = output.len() / lanes.len();
+        let (mut gathered, mut results) =
+            (Vec::new(), vec![U::ZERO; if step > 1 { len } else { 0 }]);
+        for (number, lane) in lanes.enumerate() {
+            let values = lane.as_slice().unwrap_or_else(|| {
+                gathered.reserve(lane.len());
+                lane.copy_to(gathered.spare_capacity_mut())
+            });
+            let output = &mut output[number / step * step * len + number % step..];
+            if step == 1 {
+                f(values, &mut output[..len]);
+            } else {
+                f(values, &mut results);
+                output
+                    .iter_mut()
+                    .step_by(step)
+                    .zip(&results)
+                    .for_each(|(cell, &x)| *cell = x);
+            }
+        }
+    }
 }
 
 /// The values of a tensor, in row-major order. [`Tensor::iter`](crate::Tensor::iter) makes it.

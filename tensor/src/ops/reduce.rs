@@ -12,7 +12,7 @@ use crate::storage::Storage;
 use crate::tensor::Tensor;
 
 /// A fold, and how its result becomes a cell.
-trait Reduction<T: Scalar> {
+pub(super) trait Reduction<T: Scalar> {
     type Fold: Fold<T>;
     type Output: Scalar;
     /// The operation's name, if it has no result for no values.
@@ -97,12 +97,14 @@ macro_rules! along_an_axis {
     };
 }
 
+pub(super) use along_an_axis;
+
 impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// The sum of the cells, or zero if there are none.
     ///
     /// Floats are added in pairs, and 16-bit ones in `f32`, so long sums stay accurate. Their last
-    /// bits depend on the layout and the [`SimdLevel`](crate::SimdLevel). Integers wrap: use
-    /// [`astype`](Self::astype) first for a wider sum.
+    /// bits depend on the layout and the [`SimdLevel`](crate::SimdLevel). Integers wrap:
+    /// [`sum_as`](Self::sum_as) gives a wider sum.
     ///
     /// ```
     /// # use tensor::prelude::*;
@@ -287,7 +289,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
 
     #[inline]
     #[track_caller]
-    fn reduce<R: Reduction<T>>(&self) -> R::Output {
+    pub(super) fn reduce<R: Reduction<T>>(&self) -> R::Output {
         if let Some(name) = R::NEEDS_VALUES.filter(|_| self.is_empty()) {
             no_values(name, self.sizes().as_ref(), None);
         }
@@ -344,16 +346,15 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// `O` is `S` without `axis`, or with `One` there.
     #[inline]
     #[track_caller]
-    fn reduce_axis<R: Reduction<T>, O: Shape>(&self, axis: usize) -> Tensor<R::Output, O> {
-        let mut sizes = self.sizes();
-        let len = std::mem::replace(&mut sizes.as_mut()[axis], 1);
+    pub(super) fn reduce_axis<R: Reduction<T>, O: Shape>(
+        &self,
+        axis: usize,
+    ) -> Tensor<R::Output, O> {
+        let len = self.sizes().as_ref()[axis];
         if let Some(name) = R::NEEDS_VALUES.filter(|_| len == 0) {
             no_values(name, self.sizes().as_ref(), Some(axis));
         }
-        if O::RANK < S::RANK {
-            sizes.as_mut().copy_within(axis + 1.., axis);
-        }
-        let shape = shape::from_sizes(&sizes.as_ref()[..O::RANK]);
+        let shape = shape::resized(self.shape(), axis, 1);
         Tensor::from_kernel(shape, folding::<T, R>(&self.erased(), axis, len))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::permutation::At;
 use super::tuple::{Same, rank};
-use super::{Broadcast, Const, Dim, Layout, One, Shape, Strided, ranks};
+use super::{Broadcast, Const, Dim, Dyn, Layout, One, Shape, Strided, ranks};
 
 /// The shape has an axis `A`. Negative axes count from the end.
 ///
@@ -192,3 +192,40 @@ macro_rules! axes {
     };
 }
 ranks!(axes);
+
+/// The shape is one axis, which is axis `A` of `S`.
+#[diagnostic::on_unimplemented(
+    message = "a tensor of shape `{Self}` does not run along axis {A} of the shape `{S}`",
+    label = "this must have one axis, with the length or the name of axis {A}",
+    note = "`try_into_shape` changes a run-time axis's name, or makes it static"
+)]
+pub trait Along<const A: isize, S>: Shape {}
+
+#[diagnostic::do_not_recommend]
+impl<const A: isize, S: Axis<A>, R: Shape + Same<(S::Dim,)>> Along<A, S> for R {}
+
+/// The shape has exactly one axis.
+#[diagnostic::on_unimplemented(
+    message = "expected one axis, found the shape `{Self}`",
+    note = "`flatten` merges all axes into one, and `index_axis` picks a row or a column"
+)]
+pub trait OneAxis: Axis<0> {}
+
+#[diagnostic::do_not_recommend]
+impl<D: Dim> OneAxis for (D,) {}
+
+/// The shape's first axis has a run-time length, so it can grow.
+#[diagnostic::on_unimplemented(
+    message = "a tensor of shape `{Self}` cannot grow",
+    label = "its first axis must have a run-time length",
+    note = "`into_dyn::<0, ()>()` forgets a static length"
+)]
+pub trait Grow: Axis<0> {}
+
+/// The dimension is `Dyn`.
+pub trait RunTime {}
+
+impl<Name> RunTime for Dyn<Name> {}
+
+#[diagnostic::do_not_recommend]
+impl<S: Axis<0, Dim: RunTime>> Grow for S {}

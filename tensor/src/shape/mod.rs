@@ -22,10 +22,10 @@ mod tuple;
 pub use arithmetic::{
     Concatenate, DimAdd, DimDiv, DimMul, DimProd, DimQuot, DimSub, DimSum, Flatten, Merge,
 };
+pub use axis::{Along, Grow, OneAxis, SameOtherAxes, Squeeze};
 pub use axis::{
     Axis, Cut, DimAt, Insert, Inserted, Join, Joined, Splice, Spliced, Transpose, With, Without,
 };
-pub use axis::{SameOtherAxes, Squeeze};
 pub use broadcast::{Absorb, Broadcast, BroadcastDim, Broadcasted};
 pub use dim::{Const, Dim, Dyn, One, StaticDim};
 pub use error::ShapeError;
@@ -34,7 +34,7 @@ pub use layout::{Dense, IsDense, Layout, Strided};
 pub use matmul::{Inner, Matmul};
 pub use nested::Nested;
 pub use resize::{Pad, StepBy, Windows};
-pub use tuple::{Reshape, Shape};
+pub use tuple::{PerAxis, Reshape, Shape};
 
 pub(crate) use arithmetic::DividesInto;
 pub(crate) use broadcast::{broadcast_shapes, stretch_strides};
@@ -44,5 +44,5 @@ pub(crate) use layout::{dense_strides, is_dense};
 pub(crate) use nested::Depth;
 pub(crate) use resize::Trim;
 pub(crate) use tuple::{
-    Dims, MAX_RANK, Same, checked_count, count, fit, from_sizes, least_sizes, ranks,
+    Dims, MAX_RANK, Same, checked_count, count, fit, from_sizes, least_sizes, ranks, resized,
 };

@@ -59,6 +59,10 @@ pub trait Dims: Sized {
     /// The names of the run-time axes, in order, as `(First, (Second, ()))`.
     type Names;
     type Depth: Depth;
+    /// An array with an item for each axis.
+    type PerAxis<T>;
+
+    fn per_axis<T>(item: impl FnMut(usize) -> T) -> Self::PerAxis<T>;
 
     /// The shape with these lengths, if its rank and its static lengths agree with them.
     fn with_sizes(sizes: &[usize]) -> Option<Self>;
@@ -187,6 +191,20 @@ macro_rules! depth {
     ($D:ident $($rest:ident)*) => { Deeper<depth!($($rest)*)> };
 }
 
+/// `[T; RANK]`: an item for each axis of `S`.
+pub type PerAxis<S, T> = <S as Dims>::PerAxis<T>;
+
+/// `shape` with another length at `axis`, or without that axis if `O` has one fewer.
+#[inline]
+pub(crate) fn resized<S: Shape, O: Shape>(shape: S, axis: usize, len: usize) -> O {
+    let mut sizes = shape.sizes();
+    sizes.as_mut()[axis] = len;
+    if O::RANK < S::RANK {
+        sizes.as_mut().copy_within(axis + 1.., axis);
+    }
+    from_sizes(&sizes.as_ref()[..O::RANK])
+}
+
 macro_rules! shape_of {
     ($($D:ident $size:ident)*) => {
         #[allow(non_snake_case)]
@@ -215,6 +233,11 @@ macro_rules! shape_of {
             const NAMES: &'static [fn() -> Option<Name>] = &[$($D::dyn_name),*];
             type Names = names!($($D)*);
             type Depth = depth!($($D)*);
+            type PerAxis<T> = [T; rank!($($D)*)];
+
+            fn per_axis<T>(item: impl FnMut(usize) -> T) -> Self::PerAxis<T> {
+                std::array::from_fn(item)
+            }
 
             #[inline(always)]
             fn with_sizes(sizes: &[usize]) -> Option<Self> {

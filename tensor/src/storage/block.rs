@@ -238,6 +238,17 @@ impl Run {
         run
     }
 
+    /// The addresses that the column of each block may use, if this run is the only way to it.
+    #[inline]
+    pub(super) fn rooms(&self) -> impl Iterator<Item = Option<Range<usize>>> {
+        self.blocks().map(|block| {
+            // SAFETY: `self` keeps the header alive.
+            let header = unsafe { block.0.as_ref() };
+            (header.references.load(Ordering::Acquire) == 1 && header.foreign.is_none())
+                .then(|| block.data().addr()..block.0.addr().get() + header.size)
+        })
+    }
+
     /// Whether this run is the only way to its columns.
     pub(super) fn is_unique(&self) -> bool {
         self.blocks().all(|block| {

@@ -29,6 +29,7 @@ impl Owners {
         Self::of_block(UniqueBlock::new(0, false, Some(owner)).unwrap_or_else(OutOfMemory::abort))
     }
 
+    #[inline]
     fn runs(&self) -> &[Run] {
         match &self.0 {
             Repr::Linked(run) => std::slice::from_ref(run),
@@ -57,6 +58,12 @@ impl Owners {
             Ok([run]) => Repr::Linked(run),
             Err(singles) => Repr::Gathered(singles.into()),
         })
+    }
+
+    /// The addresses that each column may use, if this crate allocated it and nothing else reaches it.
+    #[inline]
+    pub(crate) fn rooms(&self) -> impl Iterator<Item = Option<Range<usize>>> {
+        self.runs().iter().flat_map(Run::rooms)
     }
 
     /// Whether nothing else can reach any of the columns.

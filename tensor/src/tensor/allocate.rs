@@ -51,3 +51,18 @@ pub(super) fn try_allocate<T: Tree>(sizes: &[usize]) -> Result<(T::Pointers, Own
     memory::keep_headroom(bytes)?;
     Ok((pointers, Owned(allocator.finish())))
 }
+
+/// Whether each column can be written for `count` cells from its pointer on.
+#[inline]
+pub(super) fn has_room<T: Tree>(mut pointers: T::Pointers, storage: &Owned, count: usize) -> bool {
+    let (mut rooms, mut fits) = (storage.0.rooms(), true);
+    T::visit(&mut pointers, 1, &mut |column, start| {
+        let bytes = count
+            .saturating_mul(column.width)
+            .saturating_mul(column.scalar.size());
+        let (start, room) = (start.addr(), rooms.next().flatten());
+        fits &=
+            room.is_some_and(|room| room.start <= start && start.saturating_add(bytes) <= room.end);
+    });
+    fits
+}

@@ -1,10 +1,10 @@
 //! Copying cells, column by column.
 
-use super::{Operand, Tensor};
+use super::{Operand, Tensor, View};
 use crate::element::Element;
 use crate::kernels::DynView;
 use crate::kernels::uninit::{Filled, Uninit};
-use crate::shape::{self, Absorb, Layout, Shape};
+use crate::shape::{self, Absorb, Dyn, Layout, Shape, Strided};
 use crate::storage::{OutOfMemory, Storage, Writable};
 
 impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
@@ -63,14 +63,33 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         B: Writable,
         S: Absorb<R::Shape>,
     {
-        let source = source.as_view();
-        let _: S = shape::broadcast_shapes(self.shape(), source.shape());
-        let source = source.stretch(self.shape());
+        let source = source.as_view().stretch_to_fit(self.shape());
         self.erased_mut().assign(&source.erased());
+    }
+
+    /// Gives `f` the cells along one axis, in row-major order. They are copied if no stride reaches them.
+    pub(crate) fn with_flat<R>(&self, f: impl FnOnce(View<'_, T, (Dyn,), Strided>) -> R) -> R {
+        match self.view().try_into_dense() {
+            Ok(dense) => f(dense.into_flat().into_strided()),
+            Err(view) if S::RANK == 1 => f(view.narrowed(0, 0..view.len())),
+            Err(view) => f(view.to_dense().view().into_flat().into_strided()),
+        }
+    }
+}
+
+impl<'a, T: Element, S: Shape, L: Layout> View<'a, T, S, L> {
+    /// The view as it is read when it is written into `shape`. It panics if run-time lengths differ.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn stretch_to_fit<O: Shape>(self, shape: O) -> View<'a, T, O, Strided> {
+        let _: O = shape::broadcast_shapes(shape, self.shape());
+        self.stretch(shape)
     }
 }
 
 /// Written where no shape is in scope, so that all shapes share it.
-fn copying<T: Element>(source: &DynView<'_, T>) -> impl FnOnce(Uninit<'_, T>) -> Filled<'_> {
+pub(super) fn copying<T: Element>(
+    source: &DynView<'_, T>,
+) -> impl FnOnce(Uninit<'_, T>) -> Filled<'_> {
     move |output| output.copy(source)
 }

@@ -30,9 +30,13 @@ impl<T: Element + Display, S: Shape, B: Storage, L: Layout> Display for Tensor<T
     }
 }
 
-/// Like `Display`, with the shape: `tensor([1, 2], shape=[2])`.
+/// Like `Display`, with the shape: `tensor([1, 2], shape=[2])`. One axis of structs is printed
+/// as a [`table`](Tensor::table).
 impl<T: Element + Debug, S: Shape, B: Storage, L: Layout> Debug for Tensor<T, S, B, L> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if S::RANK == 1 && super::table::has_headings(&T::element_type()) {
+            return self.print_table(f);
+        }
         self.debug("tensor", f)
     }
 }
@@ -83,7 +87,7 @@ fn is<T: 'static, U: 'static>() -> bool {
 }
 
 /// A float as `Debug` writes it, which unlike `Display` keeps `1.0` apart from `1` and has `1e-9`.
-fn float(value: &dyn Any, precision: Option<usize>) -> Option<String> {
+pub(super) fn float(value: &dyn Any, precision: Option<usize>) -> Option<String> {
     let value: &dyn Debug = (value.downcast_ref::<f32>().map(|value| value as _))
         .or_else(|| value.downcast_ref::<f64>().map(|value| value as _))
         .or_else(|| value.downcast_ref::<f16>().map(|value| value as _))

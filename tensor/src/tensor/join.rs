@@ -6,7 +6,7 @@ use crate::kernels::DynView;
 use crate::kernels::uninit::{Filled, Uninit};
 use crate::shape::rule::{AddsUp, Rule};
 use crate::shape::{self, Concatenate, Const, Dim, Dyn, Insert, Inserted};
-use crate::shape::{Layout, SameOtherAxes, Shape};
+use crate::shape::{Axis, Layout, SameOtherAxes, Shape, With};
 use crate::storage::Storage;
 
 /// Gives tensors [`concat`](Self::concat) and [`concat_to`](Self::concat_to). It is sealed, and in
@@ -102,7 +102,8 @@ fn joining<T: Element>(
     move |output| output.concat(axis, parts)
 }
 
-/// Gives arrays and slices of tensors [`stack`](Self::stack). It is sealed, and in the prelude.
+/// Gives arrays and slices of tensors [`stack`](Self::stack) and [`concat_all`](Self::concat_all).
+/// It is sealed, and in the prelude.
 pub trait Stack<T: Element, S: Shape, D: Dim>: Sealed {
     /// Copies the tensors into one, along a new axis `A`. An array gives it a static length.
     ///
@@ -122,6 +123,23 @@ pub trait Stack<T: Element, S: Shape, D: Dim>: Sealed {
     fn stack<const A: isize>(&self) -> Tensor<T, Inserted<S, A, D>>
     where
         S: Insert<A>;
+
+    /// Copies the tensors into one, end to end along axis `A`, whose length is then a run-time one.
+    ///
+    /// # Panics
+    ///
+    /// If the run-time lengths of the other axes differ.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let days = [Tensor::from_iter([1, 2]), Tensor::from_iter([]), Tensor::from_iter([3])];
+    /// assert_eq!(days.concat_all::<0>().as_slice(), [1, 2, 3]);
+    /// ```
+    #[must_use]
+    #[doc(alias = "concatenate")]
+    fn concat_all<const A: isize>(&self) -> Tensor<T, S::With<Dyn>>
+    where
+        S: Axis<A>;
 }
 
 impl<R: Sealed, const N: usize> Sealed for [R; N] {}
@@ -135,6 +153,14 @@ impl<T: Element, R: Operand<T>, const N: usize> Stack<T, R::Shape, Const<N>> for
     {
         stack(self, R::Shape::INSERTED)
     }
+
+    #[track_caller]
+    fn concat_all<const A: isize>(&self) -> Tensor<T, With<R::Shape, A, Dyn>>
+    where
+        R::Shape: Axis<A>,
+    {
+        concat_all(self, R::Shape::POSITION)
+    }
 }
 
 impl<T: Element, R: Operand<T>> Stack<T, R::Shape, Dyn> for [R] {
@@ -144,6 +170,14 @@ impl<T: Element, R: Operand<T>> Stack<T, R::Shape, Dyn> for [R] {
         R::Shape: Insert<A>,
     {
         stack(self, R::Shape::INSERTED)
+    }
+
+    #[track_caller]
+    fn concat_all<const A: isize>(&self) -> Tensor<T, With<R::Shape, A, Dyn>>
+    where
+        R::Shape: Axis<A>,
+    {
+        concat_all(self, R::Shape::POSITION)
     }
 }
 
@@ -170,4 +204,26 @@ fn stack<T: Element, R: Operand<T>, O: Shape>(parts: &[R], axis: usize) -> Tenso
         .iter()
         .map(|part| part.as_view().into_erased().unsqueeze(axis));
     Tensor::build(shape, |output| output.concat(axis, parts))
+}
+
+#[track_caller]
+fn concat_all<T: Element, R: Operand<T>, O: Shape>(parts: &[R], axis: usize) -> Tensor<T, O> {
+    let first = (parts.first()).map_or_else(shape::least_sizes::<R::Shape>, |part| {
+        part.as_view().sizes()
+    });
+    let (mut sizes, mut total) = (first, 0usize);
+    for (index, part) in parts.iter().enumerate() {
+        let found = part.as_view().sizes();
+        sizes.as_mut()[axis] = found.as_ref()[axis];
+        assert!(
+            found == sizes,
+            "cannot join along axis {axis}: item 0 has the shape {first:?}, and item {index} {found:?}"
+        );
+        total = total.saturating_add(found.as_ref()[axis]);
+    }
+    sizes.as_mut()[axis] = total;
+    let parts = parts.iter().map(|part| part.as_view().into_erased());
+    Tensor::build(shape::from_sizes(sizes.as_ref()), |output| {
+        output.concat(axis, parts)
+    })
 }

@@ -87,7 +87,28 @@ ranks!(conversions);
 
 impl<T: Element> FromIterator<T> for Tensor<T, (shape::Dyn,)> {
     fn from_iter<I: IntoIterator<Item = T>>(values: I) -> Self {
-        let values = Vec::from_iter(values);
+        Self::from(&Vec::from_iter(values))
+    }
+}
+
+/// Copies the values. For a `Vec`, write `Tensor::from(&values)` or `Tensor::from_iter(values)`: Rust
+/// allows no `From<Vec<T>>` beside the `TryFrom` that all shapes have.
+///
+/// ```
+/// # use tensor::prelude::*;
+/// let values = vec![(1, true), (2, false)];
+/// let x: Tensor<_, Shape![_]> = Tensor::from(&values);
+/// assert_eq!(x.to_vec(), values);
+/// ```
+impl<T: Element> From<&Vec<T>> for Tensor<T, (shape::Dyn,)> {
+    fn from(values: &Vec<T>) -> Self {
+        Self::from(&values[..])
+    }
+}
+
+/// Copies the values.
+impl<T: Element> From<&[T]> for Tensor<T, (shape::Dyn,)> {
+    fn from(values: &[T]) -> Self {
         Self::generate((shape::Dyn::new(values.len()),), |at| values[at])
     }
 }

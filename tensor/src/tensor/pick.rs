@@ -1,8 +1,9 @@
 //! Copies of the cells that a tensor of indices names.
 
-use super::{Operand, Tensor, operand::Sealed};
+use super::{Operand, Tensor, View, operand::Sealed};
 use crate::element::Element;
-use crate::kernels::uninit::Positions;
+use crate::kernels::DynView;
+use crate::kernels::indexed::Positions;
 use crate::scalar::Integer;
 use crate::shape::{self, Layout, SameOtherAxes, Shape, Splice, Spliced};
 use crate::storage::Storage;
@@ -90,19 +91,14 @@ impl<T: Element, S: Shape, B: Storage, L: Layout, I: Element, R: Operand<I>> Tak
         S: Splice<A, R::Shape>,
     {
         let (indices, axis) = (indices.as_view(), S::POSITION);
-        let source = self.erased();
-        let (sizes, positions) = (
-            source.sizes(),
-            Positions::new(indices.erased(), &source, axis),
-        );
-
+        let sizes = self.sizes();
+        let sizes = sizes.as_ref();
         let mut taken = <Spliced<S, A, R::Shape> as Shape>::Index::default();
         let after = axis + R::Shape::RANK;
         taken.as_mut()[..axis].copy_from_slice(&sizes[..axis]);
         taken.as_mut()[axis..after].copy_from_slice(indices.sizes().as_ref());
         taken.as_mut()[after..].copy_from_slice(&sizes[axis + 1..]);
-        let shape: Spliced<S, A, R::Shape> = shape::from_sizes(taken.as_ref());
-        Tensor::build(shape, |output| output.take(&source, axis, &positions))
+        self.taken(shape::from_sizes(taken.as_ref()), axis, indices.erased())
     }
 
     #[track_caller]
@@ -111,16 +107,59 @@ impl<T: Element, S: Shape, B: Storage, L: Layout, I: Element, R: Operand<I>> Tak
         I: Integer + IndexCell,
         S: SameOtherAxes<A, R::Shape>,
     {
-        let (indices, axis) = (indices.as_view(), S::POSITION);
-        let (source, wanted) = (self.erased(), indices.sizes());
-        let (sizes, wanted) = (source.sizes(), wanted.as_ref());
+        self.taken_along(S::POSITION, indices.as_view())
+    }
+}
+
+impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
+    /// `take`, for a caller that knows the result's shape.
+    #[track_caller]
+    pub(crate) fn taken<O: Shape>(
+        &self,
+        shape: O,
+        axis: usize,
+        indices: DynView<'_, impl Integer>,
+    ) -> Tensor<T, O> {
+        self.taken_at(shape, axis, &Positions::new(indices, &self.erased(), axis))
+    }
+
+    #[track_caller]
+    pub(crate) fn taken_at<O: Shape>(
+        &self,
+        shape: O,
+        axis: usize,
+        positions: &Positions,
+    ) -> Tensor<T, O> {
+        Tensor::build(shape, |output| output.take(&self.erased(), axis, positions))
+    }
+
+    /// `take_along_axis`, with no bound on the shapes.
+    #[track_caller]
+    pub(crate) fn taken_along<O: Shape>(
+        &self,
+        axis: usize,
+        indices: View<'_, impl Integer, O, impl Layout>,
+    ) -> Tensor<T, O> {
+        let positions = self.positions_along("take", axis, indices);
+        Tensor::build(indices.shape(), |output| {
+            output.take_along_axis(&self.erased(), axis, &positions)
+        })
+    }
+
+    /// Checks `indices`, which must agree with `self` on the other axes.
+    #[track_caller]
+    pub(crate) fn positions_along(
+        &self,
+        verb: &str,
+        axis: usize,
+        indices: View<'_, impl Integer, impl Shape, impl Layout>,
+    ) -> Positions {
+        let (source, indices) = (self.erased(), indices.into_erased());
+        let (sizes, wanted) = (source.sizes(), indices.sizes());
         assert!(
             sizes[..axis] == wanted[..axis] && sizes[axis + 1..] == wanted[axis + 1..],
-            "cannot take along axis {axis} of the shape {sizes:?} with indices of shape {wanted:?}",
+            "cannot {verb} along axis {axis} of the shape {sizes:?} with indices of shape {wanted:?}",
         );
-        let positions = Positions::new(indices.erased(), &source, axis);
-        Tensor::build(indices.shape(), |output| {
-            output.take_along_axis(&source, axis, &positions)
-        })
+        Positions::new(indices, &source, axis)
     }
 }

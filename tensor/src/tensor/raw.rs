@@ -1,9 +1,9 @@
 //! The fields of a tensor, and the few ways to make one.
 #![allow(unsafe_code)]
 
-use super::allocate::{allocate, try_allocate};
-use crate::element::{Element, Pointers};
-use crate::kernels::geometry::Geometry;
+use super::allocate::{allocate, has_room, try_allocate};
+use crate::element::{Element, Pointers, Tree};
+use crate::kernels::geometry::{Geometry, too_large};
 use crate::kernels::uninit::{Filled, Slots, Uninit};
 use crate::kernels::{DynView, DynViewMut};
 use crate::scalar::Scalar;
@@ -123,6 +123,31 @@ impl<T: Element, S: Shape> Tensor<T, S> {
             strides: (),
             storage,
         }
+    }
+}
+
+impl<T: Element, S: Shape> Tensor<T, S> {
+    /// Takes on `shape`, which has no fewer cells. The cells stay first in row-major order, and
+    /// `kernel` fills those after them. If it panics, the tensor keeps its old shape.
+    #[inline]
+    #[track_caller]
+    pub(super) fn grow(&mut self, shape: S, kernel: impl FnOnce(Uninit<'_, T>) -> Filled<'_>) {
+        let (len, sizes) = (self.len(), shape.sizes());
+        let Some(new_len) = shape::checked_count(sizes.as_ref()) else {
+            too_large(sizes.as_ref())
+        };
+        let added = [new_len.checked_sub(len).expect("the shape is no smaller")];
+        if len == 0 || !has_room::<T::Leaves>(self.pointers, &self.storage, new_len) {
+            // Doubling makes appending take constant time on average.
+            let capacity = new_len.max(len.saturating_mul(2).min(isize::MAX as usize));
+            let ((pointers, storage), kept) = (allocate::<T::Leaves>(&[capacity], false), [len]);
+            // SAFETY: the columns are new, and have room for more than these cells.
+            unsafe { Uninit::new(pointers, &kept) }.copy(&self.erased());
+            (self.pointers, self.storage) = (pointers, storage);
+        }
+        // SAFETY: each column has room for `new_len` cells, which only this tensor reaches.
+        kernel(unsafe { Uninit::new(T::Leaves::offset(self.pointers, len as isize), &added) });
+        self.shape = shape;
     }
 }
 
@@ -381,6 +406,19 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
             true
         } else {
             shape::is_dense(self.shape.sizes().as_ref(), self.strides().as_ref())
+        }
+    }
+
+    /// The same cells as a shared dense tensor, which copies them only if they are strided or borrowed.
+    #[cfg(feature = "arrow")]
+    pub(crate) fn try_into_shared_dense(self) -> Result<Tensor<T, S, Shared>, OutOfMemory> {
+        let Tensor { pointers, shape, strides, storage } = match self.try_into_dense() {
+            Ok(dense) => dense,
+            Err(strided) => return Ok(strided.try_to_dense()?.into_shared()),
+        };
+        match storage.try_into_shared() {
+            Ok(storage) => Ok(Tensor { pointers, shape, strides, storage }),
+            Err(storage) => Ok(Tensor::<T, S, B> { pointers, shape, strides, storage }.try_to_dense()?.into_shared()),
         }
     }
 

@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 pub(crate) fn save(
     path: &Path,
     len: usize,
-    write: impl FnOnce(&mut dyn Write) -> Result<(), DataError>,
+    write: impl FnOnce(&mut (dyn Write + Send)) -> Result<(), DataError>,
 ) -> Result<(), DataError> {
     let target = follow_links(path)?;
     #[cfg(unix)]
@@ -95,7 +95,7 @@ impl SharedDraft {
 fn fill(
     file: &File,
     len: usize,
-    write: impl FnOnce(&mut dyn Write) -> Result<(), DataError>,
+    write: impl FnOnce(&mut (dyn Write + Send)) -> Result<(), DataError>,
 ) -> Result<(), DataError> {
     let mut writer = BufWriter::new(space::bounded(file, len as u64)?);
     write(&mut writer)?;

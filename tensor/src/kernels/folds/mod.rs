@@ -20,7 +20,7 @@ mod truth;
 pub(crate) use extremes::{ArgMax, ArgMin, LargestFinite, Max, Min};
 pub(crate) use moments::{Moments, Variance};
 pub(crate) use products::{FloatProduct, Unbounded, WrappingProduct};
-pub(crate) use sums::Sum;
+pub(crate) use sums::{Sum, SumAs, SumOfNumbers};
 pub(crate) use truth::{All, Any, CountTrue};
 
 use super::matrix::Matrix;

@@ -2,8 +2,9 @@
 
 use super::{Fold, any_order, one_by_one};
 use crate::kernels::vector::{CHAINS, Native, Vector, sum_of_chains};
-use crate::scalar::{Arithmetic, Number, Scalar, cast, cast_slice};
+use crate::scalar::{Arithmetic, Number, Scalar, cast, cast_slice, is_nan};
 use pulp::Simd;
+use std::marker::PhantomData;
 
 pub(crate) struct Sum;
 
@@ -50,4 +51,50 @@ fn sum<T: Native, S: Simd>(simd: S, values: &[T]) -> T {
         total = sum_of_chains(sums);
     }
     T::plus(total.reduce_sum(), cast(one_by_one::<T, Sum>(tail)))
+}
+
+/// The sum of the values, each cast to `U`.
+pub(crate) struct SumAs<U>(PhantomData<U>);
+
+impl<T: Scalar, U: Number> Fold<T> for SumAs<U> {
+    type Partial = U::Wide;
+    const ROUNDS: bool = U::TYPE.is_float();
+
+    #[inline(always)]
+    fn empty() -> U::Wide {
+        U::Wide::ZERO
+    }
+    #[inline(always)]
+    fn lift(x: T, _: usize) -> U::Wide {
+        cast(cast::<T, U>(x))
+    }
+    #[inline(always)]
+    fn combine(a: U::Wide, b: U::Wide) -> U::Wide {
+        Arithmetic::plus(a, b)
+    }
+}
+
+/// The sum and the count of the values that are not NaN.
+pub(crate) struct SumOfNumbers;
+
+impl<T: Scalar> Fold<T> for SumOfNumbers {
+    type Partial = (f64, f64);
+    const ROUNDS: bool = true;
+
+    #[inline(always)]
+    fn empty() -> (f64, f64) {
+        (0.0, 0.0)
+    }
+    #[inline(always)]
+    fn lift(x: T, _: usize) -> (f64, f64) {
+        if is_nan(x) {
+            (0.0, 0.0)
+        } else {
+            (cast(x), 1.0)
+        }
+    }
+    #[inline(always)]
+    fn combine(a: (f64, f64), b: (f64, f64)) -> (f64, f64) {
+        (a.0 + b.0, a.1 + b.1)
+    }
 }

@@ -1,0 +1,165 @@
+//! Tables in Parquet files, as pyarrow, pandas, Polars and DuckDB read and write them.
+//!
+//! [`arrow`](crate::arrow) says what a table is, and which column each type becomes. Files are read
+//! uncompressed or with Snappy, Zstandard, gzip or LZ4, and written with Snappy.
+//!
+//! ```
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("trades.parquet");
+//! use tensor::{parquet, prelude::*};
+//!
+//! #[derive(Element, Clone, Copy, Debug, PartialEq)]
+//! enum Side { Buy, Sell }
+//!
+//! #[derive(Element, Clone, Copy, Debug, PartialEq)]
+//! struct Trade { side: Side, price: f64 }
+//!
+//! let trades = Tensor::from_iter([Trade { side: Side::Sell, price: 9.5 }]);
+//! parquet::save(&path, &trades)?;
+//! assert_eq!(parquet::load::<Tensor<Trade, Shape![_]>>(&path)?, trades);
+//! # Ok::<(), tensor::DataError>(())
+//! ```
+
+use crate::arrow::{Reader, RecordBatch, Table, entry};
+use crate::data::{self, Data, DataError, Entry, FromData, Node};
+use crate::element::{Kind, Type};
+use ::parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder as Builder;
+use ::parquet::arrow::{ArrowWriter, ProjectionMask};
+use ::parquet::basic::Compression;
+use ::parquet::errors::ParquetError;
+use ::parquet::file::properties::WriterProperties;
+use arrow_array::RecordBatchReader;
+use std::fs::File;
+use std::io::{self, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+
+/// Rows pass through Arrow in batches that stay in the cache.
+const BATCH_ROWS: usize = 1 << 14;
+const BATCH_BYTES: usize = 1 << 20;
+/// The writer holds a row group in memory.
+const ROW_GROUP_BYTES: usize = 128 << 20;
+
+/// Reads the table in the file at `path`. Columns that the type does not name are not read.
+///
+/// See the [module](self) for an example.
+///
+/// # Errors
+///
+/// Those of [`from_record_batch`](crate::arrow::from_record_batch), a damaged file, and any failure to
+/// read. The error names the file.
+pub fn load<T: FromData>(path: impl AsRef<Path>) -> Result<T, DataError> {
+    let (path, ty) = (path.as_ref(), T::data_type());
+    (read(path, &ty).and_then(|node| data::put_together(&ty, node))).map_err(|error| error.in_file(path))
+}
+
+/// Describes each column of the file at `path` from its footer alone.
+///
+/// # Errors
+///
+/// If the footer is damaged, and any failure to read.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("pairs.parquet");
+/// tensor::parquet::save(&path, &vec![(7u8, [0.5f32; 3]); 2])?;
+/// let entries = tensor::parquet::list(&path)?;
+/// assert!(entries.iter().map(ToString::to_string).eq(["0: [2]u8", "1: [2][3]f32"]));
+/// # Ok::<(), tensor::DataError>(())
+/// ```
+pub fn list(path: impl AsRef<Path>) -> Result<Vec<Entry>, DataError> {
+    let (file, rows) = open(path.as_ref()).map_err(|error| error.in_file(path.as_ref()))?;
+    Ok(file.schema().fields().iter().map(|field| entry(field, rows)).collect())
+}
+
+/// Writes `table` to the file at `path`, atomically: after a failure the old file is whole.
+///
+/// See the [module](self) for an example.
+///
+/// # Errors
+///
+/// Those of [`to_record_batch`](crate::arrow::to_record_batch), and any failure to write. The error
+/// names the file.
+pub fn save<T: Data + ?Sized>(path: impl AsRef<Path>, table: &T) -> Result<(), DataError> {
+    let path = path.as_ref();
+    data::take_apart(table)
+        .and_then(|(ty, node)| Table::of(&ty, node))
+        .and_then(|table| data::save(path, 0, |file| write(file, &table)))
+        .map_err(|error| error.in_file(path))
+}
+
+fn write(file: &mut (dyn Write + Send), table: &Table<'_>) -> Result<(), DataError> {
+    let failed = |error| match error {
+        ParquetError::External(error) if error.is::<io::Error>() => DataError::from(*error.downcast::<io::Error>().expect("it is one")),
+        error => DataError::unsupported("a table that Parquet can hold", error),
+    };
+    let properties = WriterProperties::builder()
+        .set_compression(Compression::SNAPPY)
+        .set_max_row_group_bytes(Some(ROW_GROUP_BYTES));
+    let mut batches = table.pieces(BATCH_BYTES).map(Table::into_batch);
+    let first = batches.next().expect("a table has a piece")?;
+    let mut writer = ArrowWriter::try_new(file, first.schema(), Some(properties.build())).map_err(failed)?;
+    for batch in [Ok(first)].into_iter().chain(batches) {
+        writer.write(&batch?).map_err(failed)?;
+    }
+    writer.close().map(drop).map_err(failed)
+}
+
+fn damaged(cause: impl std::fmt::Display) -> DataError {
+    DataError::invalid("a Parquet file", "one that is damaged, or of another format").note(cause)
+}
+
+/// Runs a step of the `parquet` crate's reader, which panics on some damage.
+fn decode<T, E: std::fmt::Display>(step: impl FnOnce() -> Result<T, E>) -> Result<T, DataError> {
+    match catch_unwind(AssertUnwindSafe(step)) {
+        Ok(result) => result.map_err(damaged),
+        Err(_) => Err(damaged("its contents contradict each other")),
+    }
+}
+
+/// The file, and its number of rows.
+fn open(path: &Path) -> Result<(Builder<File>, usize), DataError> {
+    let file = File::open(path)?;
+    if !file.metadata()?.is_file() {
+        return Err(DataError::unsupported("one Parquet file", "a folder, a pipe or a device"));
+    }
+    let file = decode(|| Builder::try_new(file))?;
+    let rows = file.metadata().file_metadata().num_rows();
+    let rows = usize::try_from(rows).map_err(|_| damaged(format!("it claims {rows} rows")))?;
+    Ok((file, rows))
+}
+
+fn read(path: &Path, ty: &Type) -> Result<Node<'static>, DataError> {
+    let (mut file, rows) = open(path)?;
+    if let Some(names) = Reader::columns_read(ty) {
+        let fields = file.schema().fields().iter().enumerate();
+        let wanted = fields.filter(|(_, field)| names.contains(&field.name().as_str()));
+        let mask = ProjectionMask::roots(file.parquet_schema(), wanted.map(|(index, _)| index));
+        file = file.with_projection(mask);
+    }
+    let mut source = decode(|| file.with_batch_size(BATCH_ROWS).build())?;
+    let (schema, mut found) = (source.schema(), 0);
+    let mut next = || {
+        let batch = decode(|| source.next().transpose())?;
+        found += batch.as_ref().map_or(0, RecordBatch::num_rows);
+        match found > rows || (batch.is_none() && found < rows) {
+            true => Err(damaged(format!("it claims {rows} rows, and holds others"))),
+            false => Ok(batch),
+        }
+    };
+
+    // The type of a `Value` depends on all rows, and any other on the first at most.
+    let mut sample = vec![next()?.unwrap_or_else(|| RecordBatch::new_empty(schema))];
+    while ty.0 == Kind::AnyValue
+        && sample[0].num_columns() > 0
+        && let Some(batch) = next()?
+    {
+        sample.push(batch);
+    }
+    let mut reader = Reader::new(ty, &sample, rows)?;
+    sample.into_iter().try_for_each(|batch| reader.append(&batch))?;
+    while let Some(batch) = next()? {
+        reader.append(&batch)?;
+    }
+    reader.finish()
+}
