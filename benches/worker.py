@@ -1,4 +1,4 @@
-"""Times NumPy and PyTorch expressions for `src/python.rs`, one command to a line."""
+"""Times Python expressions for `src/python.rs`, one command to a line."""
 
 import functools
 import importlib
@@ -44,9 +44,16 @@ def embed(tokens: torch.Tensor) -> torch.Tensor:
 def prepare(library: str, expression: str, source: str, target: str) -> timeit.Timer:
     """Evaluates the expression once, and writes its result to `target` as f64."""
     names: dict[str, Any] = {"np": np, "torch": torch, "embed": embed}
-    for name, array in zip("abcd", arrays(source)):
-        names[name] = torch.tensor(array) if library == "PyTorch" else array
-    np.asarray(eval(expression, names)).astype(np.float64).tofile(target)
+    if library in ("Polars", "pyarrow"):
+        pl, pq = map(importlib.import_module, ["polars", "pyarrow.parquet"])
+        read = pl.read_parquet if library == "Polars" else pq.read_table
+        names |= {"pl": pl, "pq": pq, "path": source, "t": read(source)}
+        result = eval(expression, names)["id"]
+    else:
+        for name, array in zip("abcd", arrays(source)):
+            names[name] = torch.tensor(array) if library == "PyTorch" else array
+        result = eval(expression, names)
+    np.asarray(result).astype(np.float64).tofile(target)
     return timeit.Timer(expression, globals=names)
 
 

@@ -4,6 +4,7 @@ use std::{env, fs, path::Path};
 
 fn main() {
     generate("numpy.md", "rows.rs", rows);
+    generate("tables.md", "table_rows.rs", rows);
     generate("futhark-server.md", "samples.rs", samples);
 }
 

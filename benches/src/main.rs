@@ -18,6 +18,7 @@ mod python;
 mod records;
 mod reduce;
 mod server;
+mod tables;
 mod threads;
 mod training;
 
@@ -31,6 +32,7 @@ const TOPICS: &[fn(&mut Suite)] = &[
     copy::rows,
     matmul::rows,
     records::rows,
+    tables::rows,
     training::rows,
     encoder::rows,
     threads::rows,

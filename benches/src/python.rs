@@ -1,8 +1,9 @@
-//! NumPy and PyTorch as contenders. One Python process times them, taking turns with this one.
+//! Python libraries as contenders. One Python process times them, taking turns with this one.
 
 use crate::harness::Contender;
 use std::cell::RefCell;
 use std::io::{BufRead, BufReader, Lines, Write};
+use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Duration;
 use tensor::{Data, futhark};
@@ -20,6 +21,7 @@ impl Worker {
             .args(["-c", include_str!("../worker.py")])
             .env("OPENBLAS_NUM_THREADS", "1")
             .env("OMP_NUM_THREADS", "1")
+            .env("POLARS_MAX_THREADS", "1")
             // Settings that would hold NumPy to older kernels.
             .env_remove("OPENBLAS_CORETYPE")
             .env_remove("OPENBLAS_L2_SIZE")
@@ -50,27 +52,29 @@ fn ask(words: &[&str]) -> String {
 /// For work in place, pass the output too: `np.exp(a, out=b)`. An empty expression is left out.
 pub fn contenders<'a>(inputs: &impl Data, numpy: &str, torch: &str) -> Vec<Contender<'a>> {
     let folder = tempfile::tempdir().unwrap();
-    let [input, output] =
-        ["input", "output"].map(|name| folder.path().join(name).display().to_string());
+    let input = folder.path().join("input").display().to_string();
     futhark::write_binary(std::fs::File::create(&input).unwrap(), inputs).unwrap();
     ask(&["forget"]);
-    let contender = |(library, expression): (&'static str, &str)| {
-        let job = ask(&["prepare", library, expression, &input, &output]);
-        let bytes = std::fs::read(&output).unwrap();
-        let values = bytes
-            .as_chunks()
-            .0
-            .iter()
-            .copied()
-            .map(f64::from_ne_bytes)
-            .collect();
-        Contender::self_timed(library, values, move |times| {
-            Duration::from_secs_f64(ask(&["time", &job, &times.to_string()]).parse().unwrap())
-        })
-    };
     let wanted = [("NumPy", numpy), ("PyTorch", torch)].into_iter();
     wanted
         .filter(|(_, expression)| !expression.is_empty())
-        .map(contender)
+        .map(|(library, expression)| prepare(library, expression, &input))
         .collect()
+}
+
+/// A contender that evaluates an expression in Polars (`pl`) or pyarrow (`pq`), which gives a table
+/// whose column `id` is compared. The Parquet file is `path`, and its table `t`.
+pub fn table_contender<'a>(path: &Path, library: &'static str, expression: &str) -> Contender<'a> {
+    ask(&["forget"]);
+    prepare(library, expression, &path.display().to_string())
+}
+
+fn prepare<'a>(library: &'static str, expression: &str, input: &str) -> Contender<'a> {
+    let output = format!("{input}.output");
+    let job = ask(&["prepare", library, expression, input, &output]);
+    let bytes = std::fs::read(&output).unwrap();
+    let values = bytes.as_chunks().0.iter().copied().map(f64::from_ne_bytes);
+    Contender::self_timed(library, values.collect(), move |times| {
+        Duration::from_secs_f64(ask(&["time", &job, &times.to_string()]).parse().unwrap())
+    })
 }

@@ -1,8 +1,8 @@
 //! Lists the arrays in a file, or translates it to another format.
 //!
 //! ```sh
-//! cargo run --features npy,safetensors --example convert -- weights.npz
-//! cargo run --features npy,safetensors --example convert -- weights.npz weights.safetensors
+//! cargo run --features npy,parquet,safetensors --example convert -- weights.npz
+//! cargo run --features npy,parquet,safetensors --example convert -- weights.npz weights.safetensors
 //! ```
 
 use std::error::Error;
@@ -10,7 +10,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use tensor::{Value, futhark, npy, npy::npz, safetensors};
+use tensor::{Value, futhark, npy, npy::npz, parquet, safetensors};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -18,13 +18,14 @@ const USAGE: &str = "\
 usage: convert IN       lists the names, shapes and types in a file
        convert IN OUT   translates it
 
-The extension gives the format: .npy, .npz, .safetensors, or for Futhark .txt to write text
-and .data, .bin, .in or .out to write binary. Any other input is read as Futhark's too.";
+The extension gives the format: .npy, .npz, .parquet, .safetensors, or for Futhark .txt to write
+text and .data, .bin, .in or .out to write binary. Any other input is read as Futhark's too.";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Format {
     Npy,
     Npz,
+    Parquet,
     Safetensors,
     FutharkText,
     FutharkBinary,
@@ -34,6 +35,7 @@ fn format(path: &Path) -> Option<Format> {
     match path.extension()?.to_ascii_lowercase().to_str()? {
         "npy" => Some(Format::Npy),
         "npz" => Some(Format::Npz),
+        "parquet" => Some(Format::Parquet),
         "safetensors" => Some(Format::Safetensors),
         "txt" => Some(Format::FutharkText),
         "data" | "bin" | "in" | "out" => Some(Format::FutharkBinary),
@@ -67,6 +69,7 @@ fn list(path: &Path) -> Result<Vec<String>> {
     let entries = match format(path) {
         Some(Format::Npy) => npy::list(path)?,
         Some(Format::Npz) => npz::list(path)?,
+        Some(Format::Parquet) => parquet::list(path)?,
         Some(Format::Safetensors) => safetensors::list(path)?,
         _ => return list_futhark(path).map_err(|error| in_file(path, error)),
     };
@@ -86,6 +89,7 @@ fn translate(input: &Path, output: &Path) -> Result<Vec<String>> {
     let value: Value = match from {
         Some(Format::Npy) => npy::load(input)?,
         Some(Format::Npz) => npz::load(input)?,
+        Some(Format::Parquet) => parquet::load(input)?,
         Some(Format::Safetensors) => safetensors::load(input)?,
         _ => futhark::load(input)?,
     };
@@ -100,8 +104,17 @@ fn translate(input: &Path, output: &Path) -> Result<Vec<String>> {
         }
     }
 
+    if from == Some(Format::Parquet) {
+        let kept = tensor::arrow::to_record_batch(&value).map_err(|error| in_file(input, error))?;
+        let columns = parquet::list(input)?.into_iter();
+        let lost = columns.filter(|column| kept.column_by_name(column.name()).is_none());
+        notes.extend(lost.map(|column| format!("the column `{column}` is left out")));
+    }
+
     match to {
-        Format::Npy if from == Some(Format::Npy) => npy::save(output, &value)?,
+        Format::Npy if matches!(from, Some(Format::Npy | Format::Parquet)) => {
+            npy::save(output, &value)?
+        }
         Format::Npy => match &without_names(value, &mut notes)[..] {
             [array] => npy::save(output, array)?,
             arrays => {
@@ -110,6 +123,7 @@ fn translate(input: &Path, output: &Path) -> Result<Vec<String>> {
             }
         },
         Format::Npz => npz::save(output, &value)?,
+        Format::Parquet => parquet::save(output, &value)?,
         Format::Safetensors => options.save(output, &value)?,
         Format::FutharkText | Format::FutharkBinary => {
             let arrays = without_names(value, &mut notes);

@@ -43,4 +43,5 @@ pages! {
     shapes: "docs/shapes.md",
     #[cfg(feature = "npy")]
     sharding: "docs/sharding.md",
+    tables: "docs/tables.md",
 }

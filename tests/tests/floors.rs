@@ -10,7 +10,14 @@ const FLOORS: [&[&str]; 9] = [
     &["tensor"],
     &["ops"],
     &["data"],
-    &["futhark", "dlpack", "npy", "safetensors", "arrow", "interop"],
+    &[
+        "futhark",
+        "dlpack",
+        "npy",
+        "safetensors",
+        "arrow",
+        "interop",
+    ],
     &["device", "tvm", "parquet"],
     &["python", "sharded"],
 ];

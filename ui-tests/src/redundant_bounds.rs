@@ -58,11 +58,18 @@ under! { [Element + Scalar + Number + Float] |x|
     maps: (x.map(|cell| (cell, cell)).into_fields(), zip((&x, &x)).map(|a, b| a + b));
     in_place_maps: zip((x.clone(),)).update(&mut x, |a, b| a + b);
     kernels: zip((&x, &x)).run(&Sum);
+    sorts: (x.sort::<0>(), x.argsort_descending::<1>(), x.top_k::<0, 2>(), x.median(), x.quantile_axis::<0>(0.5));
+    groups: (x.unique_all(), x.isin(&x), x.sum_axis::<0>().searchsorted(&x), x.histogram(2, 0.0..=1.0));
+    masks: (x.compress::<0>(tensor![true, false, true, true]), x.nonzero(), x.assign_where(x.is_nan(), T::ONE));
+    scatters: (x.index_add::<0>(tensor![0], T::ONE), x.put_along_axis::<0>(x.argmax_keep::<0>(), T::ONE));
+    other_sums: (x.nansum(), x.nanmean_axis::<0>(), x.sum_as::<f64>(), x.map(Some).mean_some());
+    growing: { let mut y = [&x].concat_all::<0>(); y.push(x.sum_axis::<0>()); y.extend(&x); y };
     exchange: (tensor::futhark::to_binary(&x).is_ok(), x.to_string(), x.into_dlpack());
 }
 
 under! { [Element + Scalar + Number + Bitwise + Integer] |x|
     bits: (&x & x.t(), &x | T::ONE, x.clone() ^ &x, !&x, &x << &x, &x >> T::ONE);
     integer_products: (x.matmul(&x), x.sum_axis::<0>(), x.cumsum::<1>());
+    bins: (x.bincount(0), x.bincount_weighted(&x, 0));
     as_indices: (x.take::<0>(&x), x.take_along_axis::<0>(&x));
 }

@@ -28,6 +28,7 @@ twins! {
     axis_out_of_range
     broadcast_to_other_length
     chunks_of_zero
+    compress_mask_length
     concat_loses_name
     concat_other_axes_differ
     concat_past_the_table
@@ -41,6 +42,8 @@ twins! {
     permute_axis_out_of_range
     permute_repeats_axis
     permute_too_few_axes
+    push_row_length
+    push_static_axis
     ragged_literal
     rearrange_does_not_divide
     rearrange_drops_axis
@@ -58,6 +61,7 @@ twins! {
     reshape_method_count
     reshape_strided
     run_time_names_mixed_up
+    searchsorted_matrix
     sharded_block_with_whole
     sharded_map_local_drops_split
     sharded_matmul_inner_lengths
@@ -77,12 +81,14 @@ twins! {
     slice_out_of_bounds
     slice_start_out_of_bounds
     slice_too_many_axes
+    sort_key_length
     split_axis_product
     squeeze_long_axis
     step_of_zero
     step_of_zero_on_run_time_axis
     take_by_array
     take_by_slice
+    top_k_too_many
     transpose_vector
     unsqueeze_out_of_range
     windows_too_long

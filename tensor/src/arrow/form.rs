@@ -75,7 +75,8 @@ pub(super) fn text(data_type: &DataType) -> String {
         (FixedSizeList(item, len), _) => format!("[{len}]{}", text(item.data_type())),
         (List(item) | LargeList(item), _) => format!("[_]{}", text(item.data_type())),
         (Struct(fields), _) => {
-            let fields = (fields.iter()).map(|field| format!("{}: {}", field.name(), text(field.data_type())));
+            let fields = (fields.iter())
+                .map(|field| format!("{}: {}", field.name(), text(field.data_type())));
             format!("{{{}}}", fields.collect::<Vec<_>>().join(", "))
         }
         _ => data_type.to_string(),

@@ -78,7 +78,9 @@ pub fn to_record_batch<T: Data + ?Sized>(table: &T) -> Result<RecordBatch, DataE
 /// # Errors
 ///
 /// Those of [`to_record_batch`].
-pub fn into_record_batch<T: Element, S: Shape, B: Storage, L: Layout>(table: Tensor<T, S, B, L>) -> Result<RecordBatch, DataError> {
+pub fn into_record_batch<T: Element, S: Shape, B: Storage, L: Layout>(
+    table: Tensor<T, S, B, L>,
+) -> Result<RecordBatch, DataError> {
     let (ty, node) = data::take_apart_shared(table)?;
     Table::of(&ty, node)?.into_batch()
 }

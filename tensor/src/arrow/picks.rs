@@ -28,7 +28,11 @@ const FILLER: usize = usize::MAX;
 impl Picks {
     /// The `len` rows of a batch.
     pub(super) fn rows(first_row: usize, len: usize) -> Self {
-        Self { positions: Positions::Run(0..len), first_row, cells_per_row: 1 }
+        Self {
+            positions: Positions::Run(0..len),
+            first_row,
+            cells_per_row: 1,
+        }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -56,12 +60,21 @@ impl Picks {
 
     /// Replaces each position by what `f` makes of it and of its cell's number.
     pub(super) fn and_then(&self, f: impl Fn(usize, usize) -> Option<usize>) -> Self {
-        let each = (self.iter().enumerate()).map(|(cell, at)| at.and_then(|at| f(at, cell)).unwrap_or(FILLER));
-        Self { positions: Positions::Each(each.collect()), ..*self }
+        let each = (self.iter().enumerate())
+            .map(|(cell, at)| at.and_then(|at| f(at, cell)).unwrap_or(FILLER));
+        Self {
+            positions: Positions::Each(each.collect()),
+            ..*self
+        }
     }
 
     /// An error about the cell with this number.
-    pub(super) fn fault(&self, cell: usize, expected: impl Display, found: impl Display) -> DataError {
+    pub(super) fn fault(
+        &self,
+        cell: usize,
+        expected: impl Display,
+        found: impl Display,
+    ) -> DataError {
         let row = self.first_row + cell / self.cells_per_row;
         DataError::mismatch(expected, format!("{found} in row {row}"))
     }
@@ -72,20 +85,30 @@ impl Picks {
         for (cell, at) in self.iter().enumerate() {
             let items = at.map(&lists.range);
             if let Some(found) = items.as_ref().map(Range::len).filter(|&found| found != len) {
-                return Err(self.fault(cell, format!("a list of {len}"), format!("one of {found}")));
+                return Err(self.fault(
+                    cell,
+                    format!("a list of {len}"),
+                    format!("one of {found}"),
+                ));
             }
             let Some(items) = items else {
                 is_run = false;
                 continue;
             };
             start.get_or_insert(items.start);
-            is_run &= next.replace(items.end).is_none_or(|next| next == items.start);
+            is_run &= next
+                .replace(items.end)
+                .is_none_or(|next| next == items.start);
         }
         let positions = match is_run {
             true => Positions::Run(start.unwrap_or(0)..next.unwrap_or(0)),
             false => Positions::Each(self.each_item(lists, len)?),
         };
-        Ok(Self { positions, first_row: self.first_row, cells_per_row: self.cells_per_row.saturating_mul(len) })
+        Ok(Self {
+            positions,
+            first_row: self.first_row,
+            cells_per_row: self.cells_per_row.saturating_mul(len),
+        })
     }
 
     fn each_item(&self, lists: &Lists, len: usize) -> Result<Vec<usize>, OutOfMemory> {
@@ -115,7 +138,11 @@ impl<'a> Lists<'a> {
             ($field:ident, $offset:ty) => {{
                 let lists = array.as_list::<$offset>();
                 let offsets = lists.value_offsets();
-                Self { field: $field, items: lists.values(), range: Box::new(|at| offsets[at] as usize..offsets[at + 1] as usize) }
+                Self {
+                    field: $field,
+                    items: lists.values(),
+                    range: Box::new(|at| offsets[at] as usize..offsets[at + 1] as usize),
+                }
             }};
         }
         Some(match array.data_type() {

@@ -34,9 +34,17 @@ impl<'t> Reader<'t> {
     }
 
     /// A reader of `rows` rows in all. What `ty` leaves open is taken from `sample`, which is not empty.
-    pub(crate) fn new(ty: &'t Type, sample: &[RecordBatch], rows: usize) -> Result<Self, DataError> {
+    pub(crate) fn new(
+        ty: &'t Type,
+        sample: &[RecordBatch],
+        rows: usize,
+    ) -> Result<Self, DataError> {
         let row = infer::row_type(ty, sample)?;
-        let is_read = |field: &Field| field.names().any(|name| sample[0].column_by_name(name).is_some());
+        let is_read = |field: &Field| {
+            field
+                .names()
+                .any(|name| sample[0].column_by_name(name).is_some())
+        };
         // A length that no column stands behind must not fill memory with defaults.
         if rows > MAX_EMPTY_ITEMS
             && matches!(&row.0, Kind::Record(fields) if !fields.iter().any(is_read) && fields.iter().all(may_be_absent))
@@ -44,25 +52,52 @@ impl<'t> Reader<'t> {
             let expected = format!("at most {MAX_EMPTY_ITEMS} rows that hold only defaults");
             return Err(DataError::unsupported(expected, rows));
         }
-        let sinks = columns::of(&row, rows).into_iter().map(|(scalar, len)| Sink::new(scalar, len));
-        Ok(Self { ty, sinks: sinks.collect(), row, len: 0 })
+        let sinks = columns::of(&row, rows)
+            .into_iter()
+            .map(|(scalar, len)| Sink::new(scalar, len));
+        Ok(Self {
+            ty,
+            sinks: sinks.collect(),
+            row,
+            len: 0,
+        })
     }
 
     pub(crate) fn append(&mut self, batch: &RecordBatch) -> Result<(), DataError> {
         let picks = Picks::rows(self.len, batch.num_rows());
-        let mut walk = Walk { sinks: &mut self.sinks, next: 0, faults: Vec::new() };
+        let mut walk = Walk {
+            sinks: &mut self.sinks,
+            next: 0,
+            faults: Vec::new(),
+        };
         match (&self.row.0, batch.columns()) {
-            (Kind::Record(_), _) => walk.part(&self.row, "", &StructArray::from(batch.clone()), &picks),
+            (Kind::Record(_), _) => {
+                walk.part(&self.row, "", &StructArray::from(batch.clone()), &picks)
+            }
             (_, [only]) => walk.part(&self.row, batch.schema_ref().field(0).name(), only, &picks),
-            _ => walk.field(&Field::new(VALUE, self.row.clone()), "", &batch.clone().into(), &picks),
+            _ => walk.field(
+                &Field::new(VALUE, self.row.clone()),
+                "",
+                &batch.clone().into(),
+                &picks,
+            ),
         }
         self.len += batch.num_rows();
         DataError::gather(walk.faults)
     }
 
     pub(crate) fn finish(self) -> Result<Node<'static>, DataError> {
-        let columns: Vec<_> = self.sinks.into_iter().map(Sink::finish).collect::<Result<_, _>>()?;
-        Ok(table::scatter(self.ty, &self.row, self.len, &mut columns.into_iter()))
+        let columns: Vec<_> = self
+            .sinks
+            .into_iter()
+            .map(Sink::finish)
+            .collect::<Result<_, _>>()?;
+        Ok(table::scatter(
+            self.ty,
+            &self.row,
+            self.len,
+            &mut columns.into_iter(),
+        ))
     }
 }
 
@@ -84,7 +119,12 @@ impl Walk<'_> {
     }
 
     /// Has `read` append to each column of `ty`, and notes its fault.
-    fn attempt(&mut self, ty: &Type, path: &str, read: impl FnOnce(&mut Self) -> Result<(), DataError>) {
+    fn attempt(
+        &mut self,
+        ty: &Type,
+        path: &str,
+        read: impl FnOnce(&mut Self) -> Result<(), DataError>,
+    ) {
         let end = self.next + columns::of(ty, 1).len();
         if let Err(fault) = read(self) {
             self.faults.push(fault.within(path));
@@ -100,44 +140,81 @@ impl Walk<'_> {
         }
     }
 
-    fn present(&mut self, ty: &Type, path: &str, array: &dyn Array, picks: &Picks) -> Result<(), DataError> {
+    fn present(
+        &mut self,
+        ty: &Type,
+        path: &str,
+        array: &dyn Array,
+        picks: &Picks,
+    ) -> Result<(), DataError> {
         let nulls = array.logical_nulls().filter(|nulls| nulls.null_count() > 0);
         if let Some(item) = nullable_item(ty) {
             let some = nulls.map(|nulls| picks.and_then(|at, _| nulls.is_valid(at).then_some(at)));
             let some = some.as_ref().unwrap_or(picks);
-            self.sink().extend(some.iter().map(|at| u8::from(at.is_some())))?;
+            self.sink()
+                .extend(some.iter().map(|at| u8::from(at.is_some())))?;
             return self.valid(bare(item), path, array, some);
         }
-        if let Some(cell) = nulls.and_then(|nulls| picks.iter().position(|at| at.is_some_and(|at| nulls.is_null(at)))) {
-            return Err(picks.fault(cell, ty, "null").note("a field of type `Option` takes nulls"));
+        if let Some(cell) = nulls.and_then(|nulls| {
+            picks
+                .iter()
+                .position(|at| at.is_some_and(|at| nulls.is_null(at)))
+        }) {
+            return Err(picks
+                .fault(cell, ty, "null")
+                .note("a field of type `Option` takes nulls"));
         }
         self.valid(ty, path, array, picks)
     }
 
     /// None of the values that are picked is null.
-    fn valid(&mut self, ty: &Type, path: &str, array: &dyn Array, picks: &Picks) -> Result<(), DataError> {
+    fn valid(
+        &mut self,
+        ty: &Type,
+        path: &str,
+        array: &dyn Array,
+        picks: &Picks,
+    ) -> Result<(), DataError> {
         if let Some(dictionary) = array.as_any_dictionary_opt() {
             let values = dictionary.values();
-            let keys = if values.is_empty() { Vec::new() } else { dictionary.normalized_keys() };
-            return self.valid(ty, path, values, &picks.and_then(|at, _| keys.get(at).copied()));
+            let keys = if values.is_empty() {
+                Vec::new()
+            } else {
+                dictionary.normalized_keys()
+            };
+            return self.valid(
+                ty,
+                path,
+                values,
+                &picks.and_then(|at, _| keys.get(at).copied()),
+            );
         }
         let wrong_type = || DataError::mismatch(ty, form::text(array.data_type()));
         match &ty.0 {
             _ if array.data_type() == &DataType::Null => self.constants(ty, Vec::new(), picks),
-            Kind::Scalar(scalar) if form::scalar_of(array.data_type()) != Some(*scalar) => Err(wrong_type()),
+            Kind::Scalar(scalar) if form::scalar_of(array.data_type()) != Some(*scalar) => {
+                Err(wrong_type())
+            }
             Kind::Scalar(ScalarType::Bool) => {
                 let bits = array.as_boolean().values();
-                Ok(self.sink().extend(picks.iter().map(|at| u8::from(at.is_some_and(|at| bits.value(at)))))?)
+                Ok(self.sink().extend(
+                    picks
+                        .iter()
+                        .map(|at| u8::from(at.is_some_and(|at| bits.value(at)))),
+                )?)
             }
             Kind::Scalar(_) => Ok(self.sink().pick_numbers(array, picks)?),
             Kind::Record(fields) => {
                 let record = array.as_struct_opt().ok_or_else(wrong_type)?;
-                fields.iter().for_each(|field| self.field(field, path, record, picks));
+                fields
+                    .iter()
+                    .for_each(|field| self.field(field, path, record, picks));
                 Ok(())
             }
             Kind::Sum(variants) => self.sum(variants, path, array, picks),
             _ => {
-                let (lists, (len, item)) = Lists::of(array).zip(list_item(ty)).ok_or_else(wrong_type)?;
+                let (lists, (len, item)) =
+                    Lists::of(array).zip(list_item(ty)).ok_or_else(wrong_type)?;
                 self.part(&item, path, lists.items, &picks.items(&lists, len)?);
                 Ok(())
             }
@@ -146,20 +223,30 @@ impl Walk<'_> {
 
     fn field(&mut self, field: &Field, outer: &str, record: &StructArray, picks: &Picks) {
         let (ty, path) = (&field.ty, &join(outer, &field.name));
-        self.attempt(ty, path, |walk| match (find(record, field.names())?, field.absence) {
-            (Some(array), _) => {
-                walk.part(ty, path, array, picks);
-                Ok(())
+        self.attempt(ty, path, |walk| {
+            match (find(record, field.names())?, field.absence) {
+                (Some(array), _) => {
+                    walk.part(ty, path, array, picks);
+                    Ok(())
+                }
+                (None, Absence::DefaultCell { columns }) => walk.constants(ty, columns(), picks),
+                (None, _) if is_hollow(ty) => Ok(()),
+                (None, _) => Err(DataError::mismatch(ty, "no such column")),
             }
-            (None, Absence::DefaultCell { columns }) => walk.constants(ty, columns(), picks),
-            (None, _) if is_hollow(ty) => Ok(()),
-            (None, _) => Err(DataError::mismatch(ty, "no such column")),
         });
     }
 
-    fn sum(&mut self, variants: &[Variant], path: &str, array: &dyn Array, picks: &Picks) -> Result<(), DataError> {
+    fn sum(
+        &mut self,
+        variants: &[Variant],
+        path: &str,
+        array: &dyn Array,
+        picks: &Picks,
+    ) -> Result<(), DataError> {
         let record = array.as_struct_opt();
-        let names = record.and_then(|record| record.column_by_name(VARIANT)).map_or(array, |names| names);
+        let names = record
+            .and_then(|record| record.column_by_name(VARIANT))
+            .map_or(array, |names| names);
         let tags = tags(variants, names, picks)?;
         self.sink().extend(tags.iter().copied())?;
         for (variant, tag) in variants.iter().zip(0..=u8::MAX) {
@@ -169,7 +256,10 @@ impl Walk<'_> {
                     return Ok(());
                 }
                 let own = picks.and_then(|at, cell| (tags[cell] == tag).then_some(at));
-                let payload = record.map(|record| find(record, variant.names())).transpose()?.flatten();
+                let payload = record
+                    .map(|record| find(record, variant.names()))
+                    .transpose()?
+                    .flatten();
                 match (payload, own.iter().position(|at| at.is_some())) {
                     (Some(payload), _) => walk.present(bare(ty), path, payload, &own),
                     (None, None) => walk.constants(ty, Vec::new(), &own),
@@ -181,12 +271,19 @@ impl Walk<'_> {
     }
 
     /// Fills the columns of `ty` with the bytes of one value, or with zeros if there are none.
-    fn constants(&mut self, ty: &Type, patterns: Vec<Vec<u8>>, picks: &Picks) -> Result<(), DataError> {
+    fn constants(
+        &mut self,
+        ty: &Type,
+        patterns: Vec<Vec<u8>>,
+        picks: &Picks,
+    ) -> Result<(), DataError> {
         let mut patterns = patterns.into_iter();
         for (scalar, width) in columns::of(ty, 1) {
             let zeros = vec![0; width * scalar.size()];
             let pattern = patterns.next().unwrap_or_else(|| zeros.clone());
-            let cells = picks.iter().flat_map(|at| if at.is_some() { &pattern } else { &zeros });
+            let cells = picks
+                .iter()
+                .flat_map(|at| if at.is_some() { &pattern } else { &zeros });
             self.sink().extend(cells.copied())?;
         }
         Ok(())
@@ -194,12 +291,18 @@ impl Walk<'_> {
 }
 
 /// The field of `record` that has one of `names`.
-pub(super) fn find<'a, 'n>(record: &'a StructArray, names: impl Iterator<Item = &'n str>) -> Result<Option<&'a dyn Array>, DataError> {
+pub(super) fn find<'a, 'n>(
+    record: &'a StructArray,
+    names: impl Iterator<Item = &'n str>,
+) -> Result<Option<&'a dyn Array>, DataError> {
     let names: Vec<_> = names.collect();
     let fields = record.fields().iter().zip(record.columns());
     let mut found = fields.filter(|(field, _)| names.contains(&field.name().as_str()));
     match (found.next(), found.next()) {
-        (Some((a, _)), Some((b, _))) => Err(DataError::mismatch("one column", format!("both `{}` and `{}`", a.name(), b.name()))),
+        (Some((a, _)), Some((b, _))) => Err(DataError::mismatch(
+            "one column",
+            format!("both `{}` and `{}`", a.name(), b.name()),
+        )),
         (only, _) => Ok(only.map(|(_, array)| &**array)),
     }
 }
@@ -207,20 +310,37 @@ pub(super) fn find<'a, 'n>(record: &'a StructArray, names: impl Iterator<Item = 
 /// The tag of the variant that each of the picked `names` is of, and 0 for filler.
 fn tags(variants: &[Variant], names: &dyn Array, picks: &Picks) -> Result<Vec<u8>, DataError> {
     let expected = || {
-        let names: Vec<_> = variants.iter().map(|variant| format!("`{}`", variant.name)).collect();
+        let names: Vec<_> = variants
+            .iter()
+            .map(|variant| format!("`{}`", variant.name))
+            .collect();
         format!("one of the variants {}", names.join(", "))
     };
     let nulls = names.logical_nulls();
-    if let Some(cell) = nulls.and_then(|nulls| picks.iter().position(|at| at.is_some_and(|at| nulls.is_null(at)))) {
+    if let Some(cell) = nulls.and_then(|nulls| {
+        picks
+            .iter()
+            .position(|at| at.is_some_and(|at| nulls.is_null(at)))
+    }) {
         return Err(picks.fault(cell, expected(), "null"));
     }
-    if let Some(dictionary) = names.as_any_dictionary_opt().filter(|all| !all.values().is_empty()) {
+    if let Some(dictionary) = names
+        .as_any_dictionary_opt()
+        .filter(|all| !all.values().is_empty())
+    {
         let keys = dictionary.normalized_keys();
-        return tags(variants, dictionary.values(), &picks.and_then(|at, _| Some(keys[at])));
+        return tags(
+            variants,
+            dictionary.values(),
+            &picks.and_then(|at, _| Some(keys[at])),
+        );
     }
-    let name = strings(names).ok_or_else(|| DataError::mismatch(expected(), form::text(names.data_type())))?;
+    let name = strings(names)
+        .ok_or_else(|| DataError::mismatch(expected(), form::text(names.data_type())))?;
     let known = variants.iter().zip(0..=u8::MAX);
-    let mut known: Vec<_> = known.flat_map(|(variant, tag)| variant.names().map(move |name| (name, tag))).collect();
+    let mut known: Vec<_> = known
+        .flat_map(|(variant, tag)| variant.names().map(move |name| (name, tag)))
+        .collect();
     known.sort_unstable();
     // The values of a dictionary are picked many times each.
     let mut seen = vec![None; names.len()];

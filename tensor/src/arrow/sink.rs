@@ -18,7 +18,12 @@ pub(super) struct Sink {
 
 impl Sink {
     pub(super) fn new(scalar: ScalarType, len: usize) -> Self {
-        Self { scalar, bytes: len.saturating_mul(scalar.size()), whole: None, built: None }
+        Self {
+            scalar,
+            bytes: len.saturating_mul(scalar.size()),
+            whole: None,
+            built: None,
+        }
     }
 
     fn built(&mut self) -> Result<&mut Buffer<u8>, OutOfMemory> {
@@ -39,7 +44,11 @@ impl Sink {
     }
 
     /// `array` has numbers of this column's type.
-    pub(super) fn pick_numbers(&mut self, array: &dyn Array, picks: &Picks) -> Result<(), OutOfMemory> {
+    pub(super) fn pick_numbers(
+        &mut self,
+        array: &dyn Array,
+        picks: &Picks,
+    ) -> Result<(), OutOfMemory> {
         let (data, size) = (array.to_data(), self.scalar.size());
         let numbers = data.buffers()[0].slice(data.offset() * size);
         let Some(run) = picks.as_run() else {
@@ -68,7 +77,12 @@ impl Sink {
     }
 }
 
-fn pick<const SIZE: usize>(built: &mut Buffer<u8>, numbers: &[u8], picks: &Picks) -> Result<(), OutOfMemory> {
+fn pick<const SIZE: usize>(
+    built: &mut Buffer<u8>,
+    numbers: &[u8],
+    picks: &Picks,
+) -> Result<(), OutOfMemory> {
     let numbers = numbers.as_chunks::<SIZE>().0;
-    (picks.iter()).try_for_each(|at| built.extend_from_slice(&at.map_or([0; SIZE], |at| numbers[at])))
+    (picks.iter())
+        .try_for_each(|at| built.extend_from_slice(&at.map_or([0; SIZE], |at| numbers[at])))
 }

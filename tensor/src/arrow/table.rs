@@ -30,10 +30,15 @@ impl<'a> Table<'a> {
             let len = step.min(self.len - start);
             let piece = |cells: &Cells| {
                 let bytes = &cells.bytes()[start * width(cells)..][..len * width(cells)];
-                let copy = crate::storage::Buffer::copy_of(bytes).unwrap_or_else(crate::storage::OutOfMemory::abort);
+                let copy = crate::storage::Buffer::copy_of(bytes)
+                    .unwrap_or_else(crate::storage::OutOfMemory::abort);
                 Cells::from_bytes(cells.scalar(), copy)
             };
-            Table { row: self.row.clone(), len, columns: self.columns.iter().map(piece).collect() }
+            Table {
+                row: self.row.clone(),
+                len,
+                columns: self.columns.iter().map(piece).collect(),
+            }
         })
     }
 }
@@ -46,7 +51,8 @@ pub(super) fn as_record(row: Type) -> Type {
 }
 
 pub(super) fn not_a_table(ty: &Type) -> DataError {
-    DataError::unsupported("a table", ty).note("that is a tensor with an axis, or a struct of equally long ones")
+    DataError::unsupported("a table", ty)
+        .note("that is a tensor with an axis, or a struct of equally long ones")
 }
 
 /// A column cannot be left out of some rows.
@@ -59,18 +65,31 @@ pub(super) fn check_required(field: &Field) -> Result<(), DataError> {
 
 /// `item` within an array for each of `sizes`.
 pub(super) fn nested(sizes: &[usize], item: Type) -> Type {
-    sizes.iter().rfold(item, |item, &len| Type::array(len, item))
+    sizes
+        .iter()
+        .rfold(item, |item, &len| Type::array(len, item))
 }
 
 /// Adds the columns of `node`, and gives the type of one row.
-fn gather<'a>(ty: &Type, node: Node<'a>, len: &mut Option<usize>, all: &mut Vec<Cells<'a>>) -> Result<Type, DataError> {
+fn gather<'a>(
+    ty: &Type,
+    node: Node<'a>,
+    len: &mut Option<usize>,
+    all: &mut Vec<Cells<'a>>,
+) -> Result<Type, DataError> {
     match (&ty.0, node.0) {
         (Kind::Array(..) | Kind::AnyArray, Content::Array(sizes, columns)) if !sizes.is_empty() => {
             let rows = *len.get_or_insert(sizes[0]);
             if rows != sizes[0] {
-                return Err(DataError::mismatch(format!("{rows} rows, as in the columns before"), sizes[0]));
+                return Err(DataError::mismatch(
+                    format!("{rows} rows, as in the columns before"),
+                    sizes[0],
+                ));
             }
-            let item = ty.parts().pop().map_or_else(|| Type::scalar(columns[0].scalar()), Type::clone);
+            let item = ty
+                .parts()
+                .pop()
+                .map_or_else(|| Type::scalar(columns[0].scalar()), Type::clone);
             all.extend(columns);
             Ok(nested(&sizes[1..], item))
         }
@@ -78,7 +97,10 @@ fn gather<'a>(ty: &Type, node: Node<'a>, len: &mut Option<usize>, all: &mut Vec<
             let fields = fields.iter().zip(nodes).map(|(field, node)| {
                 within(&field.name, || {
                     check_required(field)?;
-                    Ok(Field::new(field.name.clone(), gather(&field.ty, node, len, all)?))
+                    Ok(Field::new(
+                        field.name.clone(),
+                        gather(&field.ty, node, len, all)?,
+                    ))
                 })
             });
             Ok(Type(Kind::Record(fields.collect::<Result<_, _>>()?)))
@@ -88,10 +110,16 @@ fn gather<'a>(ty: &Type, node: Node<'a>, len: &mut Option<usize>, all: &mut Vec<
 }
 
 /// Undoes [`gather`]: the node of `ty`, from `len` rows of the type `row`.
-pub(super) fn scatter(ty: &Type, row: &Type, len: usize, all: &mut dyn Iterator<Item = Cells<'static>>) -> Node<'static> {
+pub(super) fn scatter(
+    ty: &Type,
+    row: &Type,
+    len: usize,
+    all: &mut dyn Iterator<Item = Cells<'static>>,
+) -> Node<'static> {
     match &ty.0 {
         Kind::Record(fields) => {
-            let nodes = (fields.iter().zip(row.parts())).map(|(field, row)| scatter(&field.ty, row, len, all));
+            let nodes = (fields.iter().zip(row.parts()))
+                .map(|(field, row)| scatter(&field.ty, row, len, all));
             Node(Content::Record(nodes.collect()))
         }
         Kind::AnyValue => {
@@ -107,7 +135,10 @@ pub(super) fn scatter(ty: &Type, row: &Type, len: usize, all: &mut dyn Iterator<
                 sizes.extend(axes[0].fixed());
                 item = inner;
             }
-            Node(Content::Array(sizes, all.take(columns::of(row, 1).len()).collect()))
+            Node(Content::Array(
+                sizes,
+                all.take(columns::of(row, 1).len()).collect(),
+            ))
         }
     }
 }

@@ -13,8 +13,15 @@ use std::sync::Arc;
 
 impl Table<'_> {
     pub(crate) fn into_batch(self) -> Result<RecordBatch, DataError> {
-        let place = Place { len: self.len, nulls: None, depth: 0, under_nulls: false };
-        Ok(Writer(self.columns.into_iter()).record(&self.row, place)?.into())
+        let place = Place {
+            len: self.len,
+            nulls: None,
+            depth: 0,
+            under_nulls: false,
+        };
+        Ok(Writer(self.columns.into_iter())
+            .record(&self.row, place)?
+            .into())
     }
 }
 
@@ -32,13 +39,22 @@ struct Place {
 
 impl Place {
     fn inner(&self, len: usize) -> Self {
-        Self { len, nulls: None, depth: self.depth + 1, ..*self }
+        Self {
+            len,
+            nulls: None,
+            depth: self.depth + 1,
+            ..*self
+        }
     }
 
     fn null_unless(self, is_present: impl Fn(usize) -> bool) -> Self {
         let own = NullBuffer::new(BooleanBuffer::collect_bool(self.len, is_present));
         let nulls = Some(NullBuffer::union(self.nulls.as_ref(), Some(&own)).unwrap_or(own));
-        Self { nulls, under_nulls: true, ..self }
+        Self {
+            nulls,
+            under_nulls: true,
+            ..self
+        }
     }
 }
 
@@ -53,7 +69,12 @@ impl<'a> Writer<'a> {
     }
 
     /// A part that holds nothing gives `None`.
-    fn field(&mut self, name: &str, ty: &Type, mut place: Place) -> Result<Option<Named>, DataError> {
+    fn field(
+        &mut self,
+        name: &str,
+        ty: &Type,
+        mut place: Place,
+    ) -> Result<Option<Named>, DataError> {
         if is_hollow(ty) {
             columns::of(ty, 1).iter().for_each(|_| drop(self.next()));
             return Ok(None);
@@ -77,13 +98,18 @@ impl<'a> Writer<'a> {
             _ => self.list(ty, place)?,
         };
         let field = Field::new(name, array.data_type().clone(), is_nullable);
-        Ok(Some((Arc::new(field.with_metadata(std::collections::HashMap::from_iter(metadata))), array)))
+        Ok(Some((
+            Arc::new(field.with_metadata(std::collections::HashMap::from_iter(metadata))),
+            array,
+        )))
     }
 
     fn record(&mut self, ty: &Type, place: Place) -> Result<StructArray, DataError> {
         let mut fields = Vec::new();
         for (name, ty) in ty.names().into_iter().zip(ty.parts()) {
-            fields.extend(within(name, || self.field(name, ty, place.inner(place.len)))?);
+            fields.extend(within(name, || {
+                self.field(name, ty, place.inner(place.len))
+            })?);
         }
         Ok(structure(fields, place))
     }
@@ -95,19 +121,28 @@ impl<'a> Writer<'a> {
         let mut fields = Vec::new();
         for (own, Variant { name, payload, .. }) in variants.iter().enumerate() {
             if name == VARIANT && !is_hollow(payload) {
-                let error = DataError::unsupported("another name for a variant with a payload", "`variant`");
-                return Err(error.note("that field holds the variant's name: use `#[tensor(rename)]`"));
+                let error = DataError::unsupported(
+                    "another name for a variant with a payload",
+                    "`variant`",
+                );
+                return Err(
+                    error.note("that field holds the variant's name: use `#[tensor(rename)]`")
+                );
             }
             let place = place.inner(place.len).null_unless(|at| tag(at) == own);
             fields.extend(within(name, || self.field(name, payload, place))?);
         }
         // pyarrow cannot read a dictionary inside another array from several row groups.
         if fields.is_empty() && place.depth == 1 {
-            let keys = Int32Array::new((0..place.len).map(|at| tag(at) as i32).collect(), place.nulls);
+            let keys = Int32Array::new(
+                (0..place.len).map(|at| tag(at) as i32).collect(),
+                place.nulls,
+            );
             let names = StringArray::from_iter_values(variants.iter().map(|variant| &variant.name));
             return Ok(Arc::new(DictionaryArray::new(keys, Arc::new(names))));
         }
-        let names = LargeStringArray::from_iter_values((0..place.len).map(|at| &variants[tag(at)].name));
+        let names =
+            LargeStringArray::from_iter_values((0..place.len).map(|at| &variants[tag(at)].name));
         if fields.is_empty() {
             let (offsets, text, _) = names.into_parts();
             return Ok(Arc::new(LargeStringArray::new(offsets, text, place.nulls)));
@@ -123,7 +158,9 @@ impl<'a> Writer<'a> {
         let (field, items) = items.expect("the list is not hollow");
         Ok(match i32::try_from(len) {
             // pyarrow cannot read a list of fixed size that is null from Parquet.
-            Ok(len) if !place.under_nulls => Arc::new(FixedSizeListArray::new(field, len, items, None)),
+            Ok(len) if !place.under_nulls => {
+                Arc::new(FixedSizeListArray::new(field, len, items, None))
+            }
             _ => {
                 let offsets = OffsetBuffer::from_repeated_length(len, place.len);
                 Arc::new(LargeListArray::new(field, offsets, items, place.nulls))
@@ -141,13 +178,19 @@ fn scalars(cells: Cells<'_>, place: Place) -> Result<ArrayRef, DataError> {
     use arrow_array::*;
     macro_rules! numbers {
         ($Array:ident) => {
-            Arc::new($Array::new(memory::lend(cells.into_shared()?).into(), place.nulls))
+            Arc::new($Array::new(
+                memory::lend(cells.into_shared()?).into(),
+                place.nulls,
+            ))
         };
     }
     Ok(match cells.scalar() {
         ScalarType::Bool => {
             let bytes = cells.bytes();
-            Arc::new(BooleanArray::new(BooleanBuffer::collect_bool(bytes.len(), |at| bytes[at] != 0), place.nulls))
+            Arc::new(BooleanArray::new(
+                BooleanBuffer::collect_bool(bytes.len(), |at| bytes[at] != 0),
+                place.nulls,
+            ))
         }
         ScalarType::I8 => numbers!(Int8Array),
         ScalarType::I16 => numbers!(Int16Array),

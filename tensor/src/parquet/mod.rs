@@ -50,7 +50,8 @@ const ROW_GROUP_BYTES: usize = 128 << 20;
 /// read. The error names the file.
 pub fn load<T: FromData>(path: impl AsRef<Path>) -> Result<T, DataError> {
     let (path, ty) = (path.as_ref(), T::data_type());
-    (read(path, &ty).and_then(|node| data::put_together(&ty, node))).map_err(|error| error.in_file(path))
+    (read(path, &ty).and_then(|node| data::put_together(&ty, node)))
+        .map_err(|error| error.in_file(path))
 }
 
 /// Describes each column of the file at `path` from its footer alone.
@@ -69,7 +70,12 @@ pub fn load<T: FromData>(path: impl AsRef<Path>) -> Result<T, DataError> {
 /// ```
 pub fn list(path: impl AsRef<Path>) -> Result<Vec<Entry>, DataError> {
     let (file, rows) = open(path.as_ref()).map_err(|error| error.in_file(path.as_ref()))?;
-    Ok(file.schema().fields().iter().map(|field| entry(field, rows)).collect())
+    Ok(file
+        .schema()
+        .fields()
+        .iter()
+        .map(|field| entry(field, rows))
+        .collect())
 }
 
 /// Writes `table` to the file at `path`, atomically: after a failure the old file is whole.
@@ -90,7 +96,9 @@ pub fn save<T: Data + ?Sized>(path: impl AsRef<Path>, table: &T) -> Result<(), D
 
 fn write(file: &mut (dyn Write + Send), table: &Table<'_>) -> Result<(), DataError> {
     let failed = |error| match error {
-        ParquetError::External(error) if error.is::<io::Error>() => DataError::from(*error.downcast::<io::Error>().expect("it is one")),
+        ParquetError::External(error) if error.is::<io::Error>() => {
+            DataError::from(*error.downcast::<io::Error>().expect("it is one"))
+        }
         error => DataError::unsupported("a table that Parquet can hold", error),
     };
     let properties = WriterProperties::builder()
@@ -98,7 +106,8 @@ fn write(file: &mut (dyn Write + Send), table: &Table<'_>) -> Result<(), DataErr
         .set_max_row_group_bytes(Some(ROW_GROUP_BYTES));
     let mut batches = table.pieces(BATCH_BYTES).map(Table::into_batch);
     let first = batches.next().expect("a table has a piece")?;
-    let mut writer = ArrowWriter::try_new(file, first.schema(), Some(properties.build())).map_err(failed)?;
+    let mut writer =
+        ArrowWriter::try_new(file, first.schema(), Some(properties.build())).map_err(failed)?;
     for batch in [Ok(first)].into_iter().chain(batches) {
         writer.write(&batch?).map_err(failed)?;
     }
@@ -106,7 +115,11 @@ fn write(file: &mut (dyn Write + Send), table: &Table<'_>) -> Result<(), DataErr
 }
 
 fn damaged(cause: impl std::fmt::Display) -> DataError {
-    DataError::invalid("a Parquet file", "one that is damaged, or of another format").note(cause)
+    DataError::invalid(
+        "a Parquet file",
+        "one that is damaged, or of another format",
+    )
+    .note(cause)
 }
 
 /// Runs a step of the `parquet` crate's reader, which panics on some damage.
@@ -121,7 +134,10 @@ fn decode<T, E: std::fmt::Display>(step: impl FnOnce() -> Result<T, E>) -> Resul
 fn open(path: &Path) -> Result<(Builder<File>, usize), DataError> {
     let file = File::open(path)?;
     if !file.metadata()?.is_file() {
-        return Err(DataError::unsupported("one Parquet file", "a folder, a pipe or a device"));
+        return Err(DataError::unsupported(
+            "one Parquet file",
+            "a folder, a pipe or a device",
+        ));
     }
     let file = decode(|| Builder::try_new(file))?;
     let rows = file.metadata().file_metadata().num_rows();
@@ -157,7 +173,9 @@ fn read(path: &Path, ty: &Type) -> Result<Node<'static>, DataError> {
         sample.push(batch);
     }
     let mut reader = Reader::new(ty, &sample, rows)?;
-    sample.into_iter().try_for_each(|batch| reader.append(&batch))?;
+    sample
+        .into_iter()
+        .try_for_each(|batch| reader.append(&batch))?;
     while let Some(batch) = next()? {
         reader.append(&batch)?;
     }

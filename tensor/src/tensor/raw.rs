@@ -412,13 +412,30 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// The same cells as a shared dense tensor, which copies them only if they are strided or borrowed.
     #[cfg(feature = "arrow")]
     pub(crate) fn try_into_shared_dense(self) -> Result<Tensor<T, S, Shared>, OutOfMemory> {
-        let Tensor { pointers, shape, strides, storage } = match self.try_into_dense() {
+        let Tensor {
+            pointers,
+            shape,
+            strides,
+            storage,
+        } = match self.try_into_dense() {
             Ok(dense) => dense,
             Err(strided) => return Ok(strided.try_to_dense()?.into_shared()),
         };
         match storage.try_into_shared() {
-            Ok(storage) => Ok(Tensor { pointers, shape, strides, storage }),
-            Err(storage) => Ok(Tensor::<T, S, B> { pointers, shape, strides, storage }.try_to_dense()?.into_shared()),
+            Ok(storage) => Ok(Tensor {
+                pointers,
+                shape,
+                strides,
+                storage,
+            }),
+            Err(storage) => Ok(Tensor::<T, S, B> {
+                pointers,
+                shape,
+                strides,
+                storage,
+            }
+            .try_to_dense()?
+            .into_shared()),
         }
     }
 

@@ -148,3 +148,27 @@ fn a_refusal_says_why_and_writes_nothing() {
             .contains("absent: ")
     );
 }
+
+#[test]
+fn a_table_passes_through_parquet_and_a_lost_column_is_noted() {
+    let folder = tempfile::tempdir().unwrap();
+    let sample = Path::new("../tensor/examples/data/trades.parquet");
+    assert!(convert(&[sample]).unwrap().contains("price: [200]f64"));
+    let [first, middle, last] =
+        ["first.parquet", "middle", "last.parquet"].map(|name| folder.path().join(name));
+    let notes = convert(&[sample, &first]).unwrap();
+    assert_eq!(notes, "the column `trader: [200]string` is left out\n");
+
+    #[derive(tensor::Data, Debug, PartialEq)]
+    struct Prices {
+        price: Vec<f64>,
+    }
+    for format in ["npy", "npz", "safetensors"] {
+        let middle = middle.with_extension(format);
+        convert(&[&first, &middle]).unwrap();
+        convert(&[&middle, &last]).unwrap();
+        let [found, expected] =
+            [&last, sample].map(|path| tensor::parquet::load::<Prices>(path).unwrap());
+        assert_eq!(found, expected);
+    }
+}

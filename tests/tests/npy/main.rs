@@ -1,7 +1,7 @@
 //! NumPy's files. Those in `fixtures` come from NumPy 2.4, through `peers/npy_fixtures.py`.
 
 mod archives;
-#[cfg(feature = "safetensors")]
+#[cfg(all(feature = "parquet", feature = "safetensors"))]
 mod convert;
 mod damaged_archives;
 mod errors;

@@ -70,6 +70,13 @@ fn safetensors() {
 }
 
 #[test]
+#[cfg(feature = "parquet")]
+fn parquet() {
+    use tensor::parquet::{load, save};
+    stored!("v2/", ".parquet", save, load; matrix kinds bodies);
+}
+
+#[test]
 #[cfg(feature = "serde")]
 fn serde() {
     use tensor::{AnyTensor, bf16, f16, tensor};

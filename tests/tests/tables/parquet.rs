@@ -1,0 +1,85 @@
+//! Parquet files that this crate writes, whole and damaged.
+
+use crate::{Column, Trade, trades};
+use std::fs;
+use tensor::{Value, bf16, parquet, prelude::*};
+
+#[allow(dead_code)]
+#[path = "../../../tensor/examples/trades.rs"]
+mod example;
+
+#[test]
+fn tables_of_any_length_come_back_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("trades.parquet");
+    for len in [0, 1, 40_000] {
+        let table = trades(len);
+        parquet::save(&path, &table).unwrap();
+        assert_eq!(parquet::load::<Column<Trade>>(&path).unwrap(), table);
+        let value: Value = parquet::load(&path).unwrap();
+        assert_eq!(value.into_typed::<Column<Trade>>().unwrap(), table);
+    }
+    let matrix = tensor![[1i8, 2, 3], [4, 5, 6]];
+    parquet::save(&path, &matrix.t()).unwrap();
+    assert_eq!(
+        parquet::load::<Tensor<i8, Shape![3, 2]>>(&path).unwrap(),
+        matrix.t()
+    );
+    assert!(parquet::load::<Tensor<i8, Shape![2, 2]>>(&path).is_err());
+}
+
+#[test]
+fn a_row_is_counted_from_the_start_of_the_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("holes.parquet");
+    let column = Column::from_iter((0..50_000).map(|i| (i != 45_678).then_some(i)));
+    parquet::save(&path, &column).unwrap();
+    let error = parquet::load::<Vec<i32>>(&path).unwrap_err();
+    assert_eq!(
+        (error.file(), error.found()),
+        (Some(&*path), Some("null in row 45678"))
+    );
+}
+
+#[test]
+fn a_failed_save_leaves_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("old.parquet");
+    fs::write(&path, "old").unwrap();
+    let error = parquet::save(&path, &tensor![bf16::ONE]).unwrap_err();
+    assert_eq!(
+        (error.found(), fs::read(&path).unwrap()),
+        (Some("bf16"), b"old".into())
+    );
+    assert!(
+        parquet::load::<Value>(folder.path())
+            .unwrap_err()
+            .to_string()
+            .contains("a folder")
+    );
+}
+
+#[test]
+fn damage_is_an_error_or_other_values_and_never_a_panic() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("damaged.parquet");
+    parquet::save(&path, &trades(30)).unwrap();
+    let (whole, mut rng, mut errors) = (fs::read(&path).unwrap(), fastrand::Rng::with_seed(1), 0);
+    for round in 0..600 {
+        let (mut bytes, at) = (whole.clone(), rng.usize(..whole.len()));
+        match round % 6 {
+            0 => bytes.truncate(at),
+            _ => bytes[at] ^= rng.u8(1..),
+        }
+        fs::write(&path, bytes).unwrap();
+        errors += usize::from(parquet::load::<Column<Trade>>(&path).is_err());
+        drop(parquet::load::<Value>(&path));
+    }
+    assert!(errors > 200, "{errors}");
+}
+
+#[test]
+fn the_example_prints_what_pandas_finds() {
+    let expected = "";
+    assert_eq!(example::report(example::SAMPLE.as_ref()).unwrap(), expected);
+}

@@ -1,0 +1,6 @@
+use tensor::prelude::*;
+
+fn main() {
+    let mut x = tensor![1, 2];
+    x.push(3);
+}

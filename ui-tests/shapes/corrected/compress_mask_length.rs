@@ -1,0 +1,6 @@
+use tensor::prelude::*;
+
+fn main() {
+    let x = Tensor::<f32, Shape![2, 4]>::zeros();
+    let _ = x.compress::<0>(tensor![true, false]);
+}
