@@ -16,12 +16,14 @@ pub const SAMPLE: &str = concat!(
 );
 
 #[derive(Element, Clone, Copy)]
+#[tensor(rename_all = "PascalCase")]
 enum Side {
     Buy,
     Sell,
 }
 
 #[derive(Element, Clone, Copy)]
+#[tensor(rename_all = "PascalCase")]
 enum Venue {
     Frankfurt,
     London,

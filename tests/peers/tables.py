@@ -18,15 +18,15 @@ ROWS = 20_000
 def trade(i: int) -> dict[str, Any]:
     return {
         "time": 1_700_000_000_000_000 + i * 7919 % 1000,
-        "side": ["Buy", "Sell", "Sell"][i % 3],
+        "side": ["buy", "sell", "sell"][i % 3],
         "price": i * 37 % 101 / 4,
         "size": None if i % 5 == 1 else i,
         "quotes": [float(i), -0.5],
         "venue": {"id": i % 7, "open": i % 2 == 0},
         "order": {
-            "variant": ["Limit", "Stop", "Market", "Market"][i % 4],
-            "Limit": {"price": float(i)} if i % 4 == 0 else None,
-            "Stop": {"0": 0.25, "1": i % 256} if i % 4 == 1 else None,
+            "variant": ["limit", "stop", "market", "market"][i % 4],
+            "limit": {"price": float(i)} if i % 4 == 0 else None,
+            "stop": {"0": 0.25, "1": i % 256} if i % 4 == 1 else None,
         },
     }
 
@@ -93,7 +93,7 @@ def write(folder: Path) -> None:
     polars = pl.DataFrame(table)
     polars.write_parquet(folder / "polars")
     typed = polars.cast(
-        {"side": pl.Enum(["Sell", "Buy"]), "quotes": pl.Array(pl.Float32, 2)}
+        {"side": pl.Enum(["sell", "buy"]), "quotes": pl.Array(pl.Float32, 2)}
     )
     typed.write_parquet(folder / "polars-typed")
     duckdb.from_arrow(table).write_parquet(str(folder / "duckdb"))
@@ -101,8 +101,8 @@ def write(folder: Path) -> None:
 
 
 def cells(table: Any) -> Any:
-    """A frame, a series or an array as a matrix of floats, with `Buy` as 0 and `Sell` as 1."""
-    frame = pd.DataFrame(table).astype(object).replace({"Buy": 0, "Sell": 1})
+    """A frame, a series or an array as a matrix of floats, with `buy` as 0 and `sell` as 1."""
+    frame = pd.DataFrame(table).astype(object).replace({"buy": 0, "sell": 1})
     return frame.to_numpy(dtype=float, na_value=np.nan)
 
 

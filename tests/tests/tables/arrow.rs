@@ -120,7 +120,7 @@ fn each_fault_has_its_column_and_row() {
             .map(|fault| (fault.path(), fault.found().unwrap())),
     );
     let expected = [
-        ("side", "`Sell` in row 1"),
+        ("side", "`sell` in row 1"),
         ("price", "f64"),
         ("size", "null in row 1"),
         ("quotes", "one of 2 in row 0"),
@@ -134,7 +134,7 @@ fn a_changed_type_reads_by_name() {
     #[derive(Element, Clone, Copy, Debug, PartialEq)]
     enum Direction {
         Hold(u8),
-        #[tensor(alias = "Sell")]
+        #[tensor(alias = "sell")]
         Ask,
         Buy,
     }

@@ -18,7 +18,7 @@ fn bins_count_what_a_loop_does() {
         }
         assert_eq!(x.bincount(3).to_vec(), counts);
         assert_eq!(x.bincount_weighted(x.astype::<f32>(), 3).to_vec(), sums);
-        assert_eq!(x.sum_as::<u64>(), x.iter().map(u64::from).sum());
+        assert_eq!(x.sum_as::<u64>(), x.iter().map(u64::from).sum::<u64>());
         let rows = x
             .to_nested()
             .into_iter()

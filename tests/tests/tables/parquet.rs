@@ -80,6 +80,10 @@ fn damage_is_an_error_or_other_values_and_never_a_panic() {
 
 #[test]
 fn the_example_prints_what_pandas_finds() {
-    let expected = "";
+    let expected = "       venue  sales      value
+0     London     24  644694.10
+1      Tokyo     17  475549.56
+2  Frankfurt     19  454675.66
+[3 rows]";
     assert_eq!(example::report(example::SAMPLE.as_ref()).unwrap(), expected);
 }

@@ -1,6 +1,6 @@
 //! Files to and from pyarrow, pandas, Polars and DuckDB, and both sides of each row in `docs/tables.md`.
 
-use crate::{Column, Side, Trade, Venue, trade, trades};
+use crate::{Column, Side, SideVariant, Trade, Venue, trade, trades};
 use std::{fs, path::Path, process::Command};
 use tensor::{Data, Value, parquet, prelude::*};
 

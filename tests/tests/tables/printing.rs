@@ -4,7 +4,11 @@ use crate::trades;
 
 #[test]
 fn records_print_under_headings() {
-    let expected = "";
+    let expected = "               time  side  price  size       quotes  venue.id  venue.open              order
+0  1700000000000000   buy    0.0     0  [0.0, -0.5]         0        true  limit(price: 0.0)
+1  1700000000000919  sell   9.25  none  [1.0, -0.5]         1       false      stop(0.25, 1)
+2  1700000000000838  sell   18.5     2  [2.0, -0.5]         2        true             market
+[3 rows]";
     assert_eq!(format!("{:?}", trades(3)), expected);
 }
 
