@@ -113,6 +113,7 @@
 //! | share memory with any DLPack library | [`dlpack`] | |
 //! | use NumPy's files | the module `npy` | `npy` |
 //! | load a model's weights | the module `safetensors` | `safetensors` |
+//! | pass tables to pandas, Polars or DuckDB | the modules `arrow` and `parquet` | `arrow`, `parquet` |
 //! | write a Python extension | the module `python` | `python` |
 //! | hold a tensor on a GPU | [`DeviceTensor`] | `cuda` |
 //! | call compiled TVM kernels | the module `tvm` | `tvm` |

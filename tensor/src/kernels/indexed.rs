@@ -15,6 +15,7 @@ pub(crate) struct Positions {
     offsets: Vec<isize>,
     /// The length and the stride of the axis.
     axis: (usize, isize),
+    is_ascending: bool,
 }
 
 impl Positions {
@@ -41,6 +42,7 @@ impl Positions {
         Self {
             offsets,
             axis: (len, stride),
+            is_ascending: false,
         }
     }
 
@@ -60,6 +62,7 @@ impl Positions {
         Self {
             offsets: true_places(mask, stride),
             axis: (len, stride),
+            is_ascending: true,
         }
     }
 
@@ -103,14 +106,24 @@ impl<'a, T: Element> Uninit<'a, T> {
         if self.len() > 0 {
             let inner = walk_into_dense(&Geometry::new(&sizes[axis + 1..], &strides[axis + 1..]));
             let (block_len, mut to) = (inner.len() as isize, self.pointers());
+            // Scattered reads stay in the cache for longest with one whole column at a time. Ascending
+            // ones need no cache, so there all columns share a run of offsets while that is in it.
+            let run = if positions.is_ascending {
+                1 << 14
+            } else {
+                offsets.len()
+            };
             for [start] in Walk::new(&sizes[..axis], [&strides[..axis]]).offsets() {
                 let from = T::Leaves::offset(source.first(), start);
                 // SAFETY: `start` and each offset are positions on the axes up to `axis`, and a block
                 // has the later ones. The blocks together have as many cells as the result.
                 unsafe {
                     match block_len {
-                        1 => T::Leaves::zip(to, from, 1, &mut |column, to, from| {
-                            gather(to, from, column.width * column.scalar.size(), offsets);
+                        1 => offsets.chunks(run).zip(0..).for_each(|(offsets, number)| {
+                            let to = T::Leaves::offset(to, number * run as isize);
+                            T::Leaves::zip(to, from, 1, &mut |column, to, from| {
+                                gather(to, from, column.width * column.scalar.size(), offsets);
+                            });
                         }),
                         _ => offsets.iter().zip(0..).for_each(|(&offset, block)| {
                             let to = T::Leaves::offset(to, block * block_len);
@@ -161,7 +174,6 @@ fn cells_along<'a, T: Element>(
 }
 
 /// Copies the cells at `offsets` from `from`, which have `size` bytes each, to consecutive ones.
-/// One column at a time keeps scattered reads within the cache for longer.
 ///
 /// # Safety
 /// Those cells can be read, and `to` has room for them elsewhere.

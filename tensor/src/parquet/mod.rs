@@ -39,6 +39,9 @@ const BATCH_ROWS: usize = 1 << 14;
 const BATCH_BYTES: usize = 1 << 20;
 /// The writer holds a row group in memory.
 const ROW_GROUP_BYTES: usize = 128 << 20;
+/// A column of many different values gives up on its dictionary at this size, before hashing them
+/// leaves the cache.
+const DICTIONARY_BYTES: usize = 64 << 10;
 
 /// Reads the table in the file at `path`. Columns that the type does not name are not read.
 ///
@@ -103,6 +106,7 @@ fn write(file: &mut (dyn Write + Send), table: &Table<'_>) -> Result<(), DataErr
     };
     let properties = WriterProperties::builder()
         .set_compression(Compression::SNAPPY)
+        .set_dictionary_page_size_limit(DICTIONARY_BYTES)
         .set_max_row_group_bytes(Some(ROW_GROUP_BYTES));
     let mut batches = table.pieces(BATCH_BYTES).map(Table::into_batch);
     let first = batches.next().expect("a table has a piece")?;
