@@ -59,6 +59,18 @@ def module(name: str, kind: str, tail_end: int, terms: list[int]) -> None:
         ),
         ("ERF", "erf(x) / x - 1, in x²", of_root(lambda x: mp.erf(x) / x - 1), [0, 1]),
         (
+            "ATAN",
+            "(atan(t) - t) / t³, in t²",
+            of_root(lambda t: (mp.atan(t) - t) / t**3),
+            [0, 0.1716],
+        ),
+        (
+            "ASIN",
+            "(asin(s) - s) / s³, in s²",
+            of_root(lambda s: (mp.asin(s) - s) / s**3),
+            [0, 0.25],
+        ),
+        (
             "TAIL",
             "(a + 3) Φ(-a) exp(a² / 2), in (a - 3) / (a + 3)",
             tail,
@@ -78,5 +90,5 @@ def module(name: str, kind: str, tail_end: int, terms: list[int]) -> None:
 
 print("//! Polynomials, lowest power first. `fit.py | rustfmt` writes this file.")
 print("#![allow(clippy::approx_constant)]")
-module("single", "f32", 15, [5, 3, 3, 4, 7, 10])
-module("double", "f64", 39, [11, 7, 7, 7, 13, 26])
+module("single", "f32", 15, [5, 3, 3, 4, 7, 5, 5, 10])
+module("double", "f64", 39, [11, 7, 7, 7, 13, 11, 13, 26])

@@ -78,6 +78,18 @@ pub fn __rearrange(input: TokenStream) -> TokenStream {
 
 #[doc(hidden)]
 #[proc_macro]
+pub fn __reduce(input: TokenStream) -> TokenStream {
+    shape::expand(input.into(), shape::rearrange::generate_reduction).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn __einsum(input: TokenStream) -> TokenStream {
+    shape::expand(input.into(), shape::einsum::generate).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
 pub fn __slice(input: TokenStream) -> TokenStream {
     shape::expand(input.into(), shape::slice::generate).into()
 }

@@ -129,9 +129,13 @@ mod data;
 mod device;
 pub mod dlpack;
 mod element;
+#[cfg(feature = "fft")]
+pub mod fft;
 pub mod futhark;
 mod interop;
 mod kernels;
+#[cfg(feature = "linalg")]
+pub mod linalg;
 pub mod math;
 #[cfg(feature = "npy")]
 pub mod npy;
@@ -141,6 +145,7 @@ pub mod parquet;
 pub mod prelude;
 #[cfg(feature = "python")]
 pub mod python;
+pub mod random;
 #[cfg(feature = "safetensors")]
 pub mod safetensors;
 mod scalar;
@@ -161,8 +166,13 @@ pub use device::{CopySource, Device, DeviceError, DeviceErrorKind, DeviceTensor}
 pub use element::{Element, Leaves, Type};
 pub use half::{bf16, f16};
 pub use kernels::{Kernel, Lanes, Mask, SimdLevel};
-pub use ops::{Enum, Operands, Scatter, SortKey, Unique, VariantOf, Zip, zip};
-pub use scalar::{Bitwise, Float, Integer, Number, Scalar, ScalarType};
+#[cfg(feature = "complex")]
+#[doc(no_inline)]
+pub use num_complex::Complex;
+#[cfg(feature = "complex")]
+pub use ops::ComplexMath;
+pub use ops::{Enum, Numeric, Operands, Scatter, SortKey, Unique, VariantOf, Zip, zip};
+pub use scalar::{Bitwise, Float, Integer, Number, Real, Scalar, ScalarType};
 #[doc(inline)]
 pub use shape::{Const, Dense, Dim, Dyn, Layout, One, Shape, ShapeError, StaticShape, Strided};
 pub use storage::{Mut, Owned, Ref, Shared, Storage, Writable};

@@ -1,4 +1,4 @@
-//! Functions of one float, for the closures of [`zip`](crate::zip()).
+//! Functions of floats, for the closures of [`zip`](crate::zip()).
 //!
 //! A closure that calls [`f32::exp`] handles one cell at a time. These functions are inlined, so
 //! the closure is vectorised with them.
@@ -35,10 +35,10 @@
 //! levels, and between a method and its function.
 
 use crate::scalar::Float;
-use crate::scalar::function::{Cos, Erf, Exp, Function, Gelu, Ln, Sigmoid, Sin, Sqrt, Tanh};
+use crate::scalar::function::*;
 
 macro_rules! functions {
-    ($($(#[$doc:meta])* $name:ident: $Function:ident, $x:literal => $y:literal;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident: $Function:ident($($argument:ident),*), $x:literal => $y:literal;)*) => {$(
         $(#[$doc])*
         ///
         /// ```
@@ -47,30 +47,62 @@ macro_rules! functions {
         /// ```
         #[inline(always)]
         #[must_use]
-        pub fn $name<T: Float>(x: T) -> T {
-            $Function::anywhere(x)
+        pub fn $name<T: Float>($($argument: T),*) -> T {
+            $Function::anywhere($($argument),*)
         }
     )*};
 }
 
 functions! {
     /// The square root, correctly rounded.
-    sqrt: Sqrt, "2.0" => "1.414214";
+    sqrt: Sqrt(x), "2.0" => "1.414214";
     /// The exponential.
-    exp: Exp, "1.0" => "2.718282";
+    exp: Exp(x), "1.0" => "2.718282";
     /// The natural logarithm. It is NaN below zero.
-    ln: Ln, "10.0" => "2.302585";
+    ln: Ln(x), "10.0" => "2.302585";
     /// The hyperbolic tangent.
-    tanh: Tanh, "1.0" => "0.761594";
+    tanh: Tanh(x), "1.0" => "0.761594";
     /// The error function.
-    erf: Erf, "1.0" => "0.842701";
+    erf: Erf(x), "1.0" => "0.842701";
     /// `1 / (1 + exp(-x))`.
-    sigmoid: Sigmoid, "1.0" => "0.731059";
+    sigmoid: Sigmoid(x), "1.0" => "0.731059";
     /// `x (1 + erf(x / √2)) / 2`.
-    gelu: Gelu, "1.0" => "0.841345";
+    gelu: Gelu(x), "1.0" => "0.841345";
     /// The sine of an angle in radians. Its branch for huge angles keeps a closure from being
     /// vectorised: [`Tensor::sin`](crate::Tensor::sin) is faster.
-    sin: Sin, "1.0" => "0.841471";
+    sin: Sin(x), "1.0" => "0.841471";
     /// The cosine of an angle in radians. Like [`sin`], it is not vectorised in a closure.
-    cos: Cos, "1.0" => "0.540302";
+    cos: Cos(x), "1.0" => "0.540302";
+    /// The tangent of an angle in radians. Like [`sin`], it is not vectorised in a closure.
+    tan: Tan(x), "1.0" => "1.557408";
+    /// `exp(x) - 1`, accurate near zero.
+    expm1: Expm1(x), "1.0" => "1.718282";
+    /// `ln(1 + x)`, accurate near zero.
+    log1p: Log1p(x), "1.0" => "0.693147";
+    /// The logarithm to the base 2.
+    log2: Log2(x), "10.0" => "3.321928";
+    /// The logarithm to the base 10.
+    log10: Log10(x), "2.0" => "0.301030";
+    /// The hyperbolic sine.
+    sinh: Sinh(x), "1.0" => "1.175201";
+    /// The hyperbolic cosine.
+    cosh: Cosh(x), "1.0" => "1.543081";
+    /// The inverse sine.
+    asin: Asin(x), "0.5" => "0.523599";
+    /// The inverse cosine.
+    acos: Acos(x), "0.5" => "1.047198";
+    /// The inverse tangent.
+    atan: Atan(x), "1.0" => "0.785398";
+    /// The inverse hyperbolic sine.
+    asinh: Asinh(x), "1.0" => "0.881374";
+    /// The inverse hyperbolic cosine.
+    acosh: Acosh(x), "2.0" => "1.316958";
+    /// The inverse hyperbolic tangent.
+    atanh: Atanh(x), "0.5" => "0.549306";
+    /// The angle of the point `(x, y)`, from -π to π.
+    atan2: Atan2(y, x), "1.0, -1.0" => "2.356194";
+    /// `√(x² + y²)`, with no overflow on the way.
+    hypot: Hypot(x, y), "3.0, 4.0" => "5.0";
+    /// `ln(exp(x) + exp(y))`, with no overflow on the way.
+    logaddexp: LogAddExp(x, y), "1000.0, 1000.0" => "1000.693147";
 }

@@ -8,7 +8,9 @@
 
 pub use crate::shape::{Absorb, Axis, Broadcast, DimAdd, DimMul, DimProd, DimSum};
 pub use crate::zip;
-// Without its name, which could clash with a user's.
+// Without their names, which could clash with a user's.
+#[cfg(feature = "complex")]
+pub use crate::ComplexMath as _;
 pub use crate::Scatter as _;
 pub use crate::{Array, Concat, Narrow, Stack, Take};
 pub use crate::{Bitwise, Element, Float, Integer, Number, Scalar, bf16, f16};

@@ -4,6 +4,8 @@ pub use crate::data::{FromOptional, Optional, cell_in_memory, stored_cell};
 pub use crate::data::{Node, has_arrays, not_of_its_type, within};
 pub use crate::data::{element_from_node, element_to_node, element_type_as_data};
 pub use crate::element::{Coded, Field, Tag, Variant, filler};
+pub use crate::ops::einsum::{Term, einsum, operand, term};
+pub use crate::ops::reduce_axes::{owned, reduce_axes};
 pub use crate::ops::tags;
 pub use crate::shape::rule::Rule;
 pub use crate::tensor::fields::{cast, pair, unpair};
@@ -65,6 +67,7 @@ impl<T> AlreadyRefused for IfAccepted<T> {}
 pub const fn a_field_must_be_an_element<T: crate::Element>() {}
 pub use crate::tensor::rearrange::{
     axes, fills, holds, merge, product, quotient, reorder, run_time_product, split, stated_product,
-    unit,
+    subscripted, unit,
 };
+pub use tensor_derive::{__einsum as einsum, __reduce as reduce};
 pub use tensor_derive::{__literal as literal, __rearrange as rearrange, __slice as slice};

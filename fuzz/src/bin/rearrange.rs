@@ -33,9 +33,9 @@ fn lengths(text: &str) -> TokenStream {
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (text, stated) = text.split_once('\n').unwrap_or((text, ""));
-    if let Ok(parsed) = Pattern::parse(text) {
+    if let Ok(parsed) = Pattern::parse(text, false) {
         let written = format!("{} -> {}", side(&parsed.from), side(&parsed.to));
-        assert_eq!(Pattern::parse(&written), Ok(parsed));
+        assert_eq!(Pattern::parse(&written, false), Ok(parsed));
     }
     let stated = lengths(stated);
     let output = shape::expand(

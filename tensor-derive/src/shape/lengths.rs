@@ -11,6 +11,8 @@ pub(crate) fn table(callback: &Ident) -> TokenStream {
         .chain((0..=2048).step_by(8))
         .chain((0..=16384).step_by(128))
         .chain((0..=30).map(|exponent| 1 << exponent))
+        // Half the spectrum of a power of two.
+        .chain((10..=24).map(|exponent| (1 << exponent) + 1))
         .chain((0..=9).map(|exponent| 10u32.pow(exponent)))
         .collect();
     let entries = lengths.into_iter().map(|length| {

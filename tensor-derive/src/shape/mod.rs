@@ -1,13 +1,15 @@
 //! The macros over shapes. Each is called through a `macro_rules!` in `tensor`, which passes
 //! `$crate` first, so they work under any name for the crate.
 
+pub(crate) mod einsum;
 pub(crate) mod lengths;
 pub(crate) mod literal;
 mod pattern;
 pub(crate) mod rearrange;
 pub(crate) mod slice;
+mod subscripts;
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use syn::Token;
 use syn::parse::{ParseStream, Parser, Result};
 
@@ -35,4 +37,9 @@ fn tensor_argument(input: ParseStream) -> Result<TokenStream> {
         TokenTree::Group(group) => group.stream(),
         tree => tree.into(),
     })
+}
+
+/// A variable that the user's expressions cannot see.
+fn local(name: &str) -> Ident {
+    Ident::new(name, Span::mixed_site())
 }

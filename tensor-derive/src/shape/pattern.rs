@@ -5,7 +5,8 @@ const MAX_RANK: usize = 8;
 /// One axis: the names that it is made of. An axis of length 1 has none.
 pub(crate) type Group<'a> = Vec<&'a str>;
 
-/// Both sides have the same names, each once, and neither has more than eight axes.
+/// The right side has only names of the left, each side has each once, and neither has more than
+/// eight axes.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Pattern<'a> {
     pub(crate) from: Vec<Group<'a>>,
@@ -13,13 +14,16 @@ pub(crate) struct Pattern<'a> {
 }
 
 impl<'a> Pattern<'a> {
-    pub(crate) fn parse(text: &'a str) -> Result<Self, String> {
+    pub(crate) fn parse(text: &'a str, may_drop: bool) -> Result<Self, String> {
         let Some((from, to)) = text.split_once("->") else {
             return Err("expected two sides around `->`, as in \"h w c -> c h w\"".into());
         };
         let (from, to) = (side(from, "left")?, side(to, "right")?);
         let (before, after) = (from.concat(), to.concat());
-        if let Some(name) = before.iter().find(|name| !after.contains(name)) {
+        if let Some(name) = before
+            .iter()
+            .find(|name| !may_drop && !after.contains(name))
+        {
             return Err(format!(
                 "the pattern drops the axis `{name}`: name it on the right too, or remove it \
                  first with `index_axis` or a reduction"
@@ -101,7 +105,7 @@ mod tests {
         let from = vec![vec!["b"], vec!["h", "p"], vec![]];
         let to = vec![vec![], vec!["p", "b"], vec!["h"]];
         assert_eq!(
-            Pattern::parse(" b(h 1 p) 1->()(p b)h"),
+            Pattern::parse(" b(h 1 p) 1->()(p b)h", false),
             Ok(Pattern { from, to })
         );
     }
@@ -125,7 +129,7 @@ mod tests {
             ("a € -> a", "found `€`"),
             ("(a b c d e) f g h i -> a", "more than eight"),
         ] {
-            let error = Pattern::parse(pattern).unwrap_err();
+            let error = Pattern::parse(pattern, false).unwrap_err();
             assert!(error.contains(message), "{pattern}: {error}");
         }
     }

@@ -1,20 +1,46 @@
-//! `rearrange!(x, "b (h p) w -> b h (p w)", p = 16)`.
+//! `rearrange!(x, "b (h p) w -> b h (p w)", p = 16)`, and `reduce!`, which also drops axes.
 //!
 //! Each name becomes a variable that holds a dimension, so inference carries the lengths' types.
 
+use super::local;
 use super::pattern::{Group, Pattern};
 use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Result};
 use syn::spanned::Spanned;
 use syn::{Error, Expr, Ident, LitStr, Token, parenthesized, token};
 
 pub(crate) fn generate(krate: &TokenTree, input: ParseStream) -> Result<TokenStream> {
-    let tensor = super::tensor_argument(input)?;
+    expand(krate, input, false)
+}
+
+pub(crate) fn generate_reduction(krate: &TokenTree, input: ParseStream) -> Result<TokenStream> {
+    expand(krate, input, true)
+}
+
+/// Reads `, mean` or `, quantile(0.9)`, and gives the call of that method along axis 1.
+fn reduction(input: ParseStream) -> Result<TokenStream> {
+    if !(input.peek(Token![,]) && input.peek2(Ident)) || input.peek3(Token![=]) {
+        return Err(input.error("expected a reduction after the pattern, such as `sum` or `max`"));
+    }
+    input.parse::<Token![,]>()?;
+    let method = format_ident!("{}_axis", input.parse::<Ident>()?);
+    Ok(match input.peek(token::Paren) {
+        true => input
+            .parse()
+            .map(|arguments: TokenTree| quote!(#method::<1> #arguments))?,
+        false => quote!(#method::<1>()),
+    })
+}
+
+fn expand(krate: &TokenTree, input: ParseStream, reduces: bool) -> Result<TokenStream> {
+    let mut tensor = super::tensor_argument(input)?;
     let text: LitStr = input.parse()?;
     let source = text.value();
-    let pattern = Pattern::parse(&source).map_err(|message| Error::new(text.span(), message))?;
+    let pattern =
+        Pattern::parse(&source, reduces).map_err(|message| Error::new(text.span(), message))?;
+    let reduction = reduces.then(|| reduction(input)).transpose()?;
     let names = pattern.from.concat();
     let mut plan = Plan {
         krate,
@@ -40,7 +66,11 @@ pub(crate) fn generate(krate: &TokenTree, input: ParseStream) -> Result<TokenStr
         .zip(&axes)
         .map(|(group, axis)| plan.lengths(group, axis));
     let lengths = lengths.collect::<Result<TokenStream>>()?;
-    let result = plan.steps(&pattern, &x);
+    let mut result = plan.steps(&pattern, &x, reduction);
+    if reduces {
+        tensor = quote!(#krate::__private::operand(&(#tensor)));
+        result = quote!(#krate::__private::owned(#result));
+    }
     Ok(quote! {
         match #tensor {
             #x => {
@@ -50,11 +80,6 @@ pub(crate) fn generate(krate: &TokenTree, input: ParseStream) -> Result<TokenStr
             }
         }
     })
-}
-
-/// A variable that the user's expressions cannot see.
-fn local(name: &str) -> Ident {
-    Ident::new(name, Span::mixed_site())
 }
 
 struct Plan<'a> {
@@ -187,8 +212,8 @@ impl Plan<'_> {
         }
     }
 
-    /// Splits, then reorders, then merges or adds axes of length 1.
-    fn steps(&self, pattern: &Pattern, x: &Ident) -> TokenStream {
+    /// Splits, reduces, reorders, and then merges or adds axes of length 1.
+    fn steps(&self, pattern: &Pattern, x: &Ident, reduction: Option<TokenStream>) -> TokenStream {
         let krate = self.krate;
         let (groups, split) = (pattern.from.iter().map(Vec::len), self.tuple(&self.names));
         let mut result = quote!(#krate::__private::split(#x, &[#(#groups),*], #split));
@@ -197,9 +222,20 @@ impl Plan<'_> {
             pattern.to.concat(),
             pattern.to.iter().any(|group| group.len() > 1),
         );
-        if moved != self.names {
+        let (kept, dropped): (Group, Group) =
+            self.names.iter().partition(|name| moved.contains(name));
+        if let Some(reduction) = reduction {
+            let (dropped, shape) = (
+                dropped.iter().map(|name| self.index(name)),
+                self.tuple(&kept),
+            );
+            result = quote!(#krate::__private::reduce_axes(#result, &[#(#dropped),*], #shape, |#x| #x.#reduction));
+        }
+        if moved != kept {
             let (order, shape) = (
-                moved.iter().map(|name| self.index(name)),
+                moved
+                    .iter()
+                    .filter_map(|name| kept.iter().position(|own| own == name)),
                 self.tuple(&moved),
             );
             result = quote!(#krate::__private::reorder(#result, &[#(#order),*], #shape));

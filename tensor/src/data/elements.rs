@@ -78,3 +78,15 @@ macro_rules! elements {
 }
 elements!([(), bool,]);
 for_types!(Number, elements);
+
+#[cfg(feature = "complex")]
+#[diagnostic::do_not_recommend]
+impl<T: crate::scalar::Real> Data for num_complex::Complex<T> {
+    __element_as_data!();
+}
+
+#[cfg(feature = "complex")]
+#[diagnostic::do_not_recommend]
+impl<T: crate::scalar::Real> FromData for num_complex::Complex<T> {
+    __element_from_data!();
+}

@@ -85,7 +85,9 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
 }
 
 fn export(ty: &Type, node: Node<'_>) -> Result<Vec<(String, Managed)>, DataError> {
-    let column = |Leaf { name, sizes, cells }| {
+    let column = |Leaf {
+                      name, sizes, cells, ..
+                  }| {
         let managed = within(&name, || {
             Ok(Managed::from_cells(sizes, Cells::without_variants(cells))?)
         })?;

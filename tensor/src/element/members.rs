@@ -14,6 +14,8 @@ pub struct Field {
     pub(crate) absence: Absence,
     /// Only an element's own type has such a field. No format sees it.
     pub(crate) skip: Option<Skip>,
+    /// Whether the record is a complex number.
+    pub(crate) is_complex_part: bool,
 }
 
 /// Marks a field of an element that has columns in memory, but none in files.
@@ -66,6 +68,7 @@ impl Field {
             aliases: &[],
             absence: Absence::Error,
             skip: None,
+            is_complex_part: false,
         }
     }
 

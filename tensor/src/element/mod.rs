@@ -1,6 +1,8 @@
 //! What a tensor can hold: any value that converts to and from a tree of scalars.
 
 mod builtin;
+#[cfg(any(feature = "complex", feature = "npy"))]
+mod complex;
 mod description;
 mod leaves;
 mod members;

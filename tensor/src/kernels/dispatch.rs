@@ -42,12 +42,12 @@ impl<L: Loop> WithSimd for Vectorised<L> {
 }
 
 macro_rules! entries {
-    (kernels: $($kernel:ident)*; loops: $($loop:ident)*;) => {
+    (kernels: $($kernel:ident)*; loops: $($(#[$only:meta])? $loop:ident)*;) => {
         $(#[inline(always)]
         pub(super) fn $kernel<K: WithSimd>(kernel: K) -> K::Output {
             at_current_level!(kernel)
         })*
-        $(#[inline(always)]
+        $($(#[$only])? #[inline(always)]
         pub(super) fn $loop(body: impl Loop) {
             at_current_level!(Vectorised(body))
         })*
@@ -103,8 +103,10 @@ macro_rules! at_current_level {
 entries! {
     kernels: axpy_gemv convert copy dot dot_gemv fold fold_columns packed_gemm small_squares softmax
         transposed_gemm unpacked_gemm;
-    loops: any cumsum elementwise explicit finish_folds for_each_mut gather integer_gemm layer_norm
-        records top_k;
+    loops: any cumsum draws elementwise explicit finish_folds for_each_mut gather integer_gemm layer_norm
+        records top_k
+        #[cfg(feature = "fft")] fft_staging
+        #[cfg(feature = "linalg")] small_solves;
 }
 
 /// A kernel that is written for AVX2 alone.
@@ -113,22 +115,27 @@ pub(super) trait WithAvx2 {
     fn run(self, simd: pulp::x86::V3);
 }
 
-/// Runs `kernel` if the level is AVX2 or above, and otherwise gives it back.
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-pub(super) fn quicksort<K: WithAvx2>(kernel: K) -> Result<(), K> {
-    #[target_feature(enable = "avx2,bmi1,bmi2,f16c,fma,lzcnt,popcnt")]
-    fn avx2<K: WithAvx2>(kernel: K) {
-        // SAFETY: the features above include or imply all of `V3`'s.
-        kernel.run(unsafe { pulp::x86::V3::new_unchecked() });
-    }
-    if SimdLevel::current() < SimdLevel::Avx2 {
-        return Err(kernel);
-    }
-    // SAFETY: a level is current only if `has` has found its features, and those of AVX2 with them.
-    unsafe { avx2(kernel) };
-    Ok(())
+macro_rules! avx2_entries {
+    ($($kernel:ident)*) => {$(
+        /// Runs `kernel` if the level is AVX2 or above, and otherwise gives it back.
+        #[cfg(target_arch = "x86_64")]
+        #[inline(always)]
+        pub(super) fn $kernel<K: WithAvx2>(kernel: K) -> Result<(), K> {
+            #[target_feature(enable = "avx2,bmi1,bmi2,f16c,fma,lzcnt,popcnt")]
+            fn avx2<K: WithAvx2>(kernel: K) {
+                // SAFETY: the features above include or imply all of `V3`'s.
+                kernel.run(unsafe { pulp::x86::V3::new_unchecked() });
+            }
+            if SimdLevel::current() < SimdLevel::Avx2 {
+                return Err(kernel);
+            }
+            // SAFETY: a level is current only if `has` has found its features, and those of AVX2 with them.
+            unsafe { avx2(kernel) };
+            Ok(())
+        }
+    )*};
 }
+avx2_entries!(philox quicksort);
 
 /// Proof that the processor has F16C, whose instructions pulp lacks.
 #[cfg(target_arch = "x86_64")]

@@ -194,6 +194,39 @@ impl Geometry {
         self.strides[axis] = self.strides[axis].wrapping_mul(step as isize);
     }
 
+    /// Keeps the cells whose index is the same on two axes, and removes the `second`.
+    #[inline]
+    pub(crate) fn diagonal(&mut self, first: usize, second: usize) {
+        assert!(first != second);
+        self.sizes[first] = self.sizes()[first].min(self.sizes()[second]);
+        self.strides[first] = self.strides[first].wrapping_add(self.strides[second]);
+        self.sizes[second] = 1;
+        self.pick(second, 0);
+    }
+
+    /// The same cells with each run of `groups[k]` neighbouring axes as one, if the strides allow it.
+    pub(crate) fn merged(&self, groups: &[usize]) -> Option<Self> {
+        assert_eq!(groups.iter().sum::<usize>(), self.rank);
+        let (mut merged, mut start) = (Self { rank: 0, ..*self }, 0);
+        for &count in groups {
+            let (mut len, mut step) = (1usize, 1isize);
+            for axis in (start..start + count)
+                .rev()
+                .filter(|&axis| self.sizes[axis] != 1)
+            {
+                if len == 1 {
+                    step = self.strides[axis];
+                } else if self.strides[axis] != step.wrapping_mul(len as isize) {
+                    return None;
+                }
+                len = shape::checked_count(&[len, self.sizes[axis]])?;
+            }
+            merged.insert(merged.rank, len, step);
+            start += count;
+        }
+        Some(merged)
+    }
+
     /// The one method that repeats cells. The last cell of the last window is the last of the axis.
     #[inline]
     #[track_caller]

@@ -44,7 +44,7 @@ impl<'a, T: Scalar> Line<'a, T> {
         }
     }
 
-    pub(super) fn erased(self) -> DynView<'a, T> {
+    pub(crate) fn erased(self) -> DynView<'a, T> {
         let geometry = Geometry::new(&[self.len], &[self.stride]);
         // SAFETY: these are the line's own cells.
         unsafe { DynView::new(self.first.cast_mut(), geometry, geometry.dense_len()) }
@@ -168,6 +168,18 @@ impl<'a, T: Scalar> Matrix<'a, T> {
         let geometry = Geometry::new(&self.sizes, &self.strides);
         // SAFETY: these are the matrix's own cells.
         unsafe { DynView::new(self.first.cast_mut(), geometry, geometry.dense_len()) }
+    }
+
+    /// The same cells for faer. It panics if there are none.
+    #[cfg(feature = "linalg")]
+    pub(super) fn to_faer(self) -> faer::MatRef<'a, T> {
+        let (sizes @ [height, width], strides) = ([self.height(), self.width()], self.strides());
+        assert!(height > 0 && width > 0);
+        // The stride of an axis of length 1 may be anything, and faer could step by it.
+        let [down, along] = [0, 1].map(|axis| if sizes[axis] == 1 { 1 } else { strides[axis] });
+        // SAFETY: there are cells, so the first is aligned and not null. All lie in one allocation, and
+        // can be read for `'a`.
+        unsafe { faer::MatRef::from_raw_parts(self.first(), height, width, down, along) }
     }
 
     #[inline(always)]

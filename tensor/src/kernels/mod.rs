@@ -4,15 +4,20 @@ pub(crate) mod convert;
 pub(crate) mod copy;
 mod dispatch;
 pub(crate) mod elementwise;
+#[cfg(feature = "fft")]
+pub(crate) mod fft;
 pub(crate) mod folds;
 pub(crate) mod geometry;
 pub(crate) mod indexed;
 mod lanes;
 pub(crate) mod layer_norm;
 mod level;
+#[cfg(feature = "linalg")]
+pub(crate) mod linalg;
 pub(crate) mod matmul;
 mod matrix;
 pub(crate) mod parallel;
+pub(crate) mod random;
 pub(crate) mod reduce;
 pub(crate) mod search;
 pub(crate) mod softmax;

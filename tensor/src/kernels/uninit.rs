@@ -143,6 +143,25 @@ impl<'a, T: Copy> Writer<'a, T> {
         self.len += count * N;
     }
 
+    /// Appends the first of what `f` makes of each item here, and the second to `other`.
+    #[cfg(feature = "fft")]
+    #[inline(always)]
+    pub(super) fn extend_both<I: Copy>(
+        &mut self,
+        other: &mut Writer<'_, T>,
+        items: &[I],
+        f: impl Fn(I) -> [T; 2],
+    ) {
+        let (ours, theirs) = (
+            &mut self.slots[self.len..][..items.len()],
+            &mut other.slots[other.len..][..items.len()],
+        );
+        for ((ours, theirs), &item) in ours.iter_mut().zip(theirs).zip(items) {
+            [*ours, *theirs] = f(item).map(MaybeUninit::new);
+        }
+        (self.len, other.len) = (self.len + items.len(), other.len + items.len());
+    }
+
     /// Appends `values`, and gives their copy.
     #[inline(always)]
     pub(super) fn extend_from_slice(&mut self, values: &[T]) -> &mut [T] {
@@ -308,6 +327,14 @@ impl<'a, T: Scalar> Uninit<'a, T> {
         );
         Filled(PhantomData)
     }
+}
+
+/// Overwrites `output` with the cells of `source`, in row-major order. It must have as many.
+#[cfg(feature = "linalg")]
+pub(super) fn copy_into<T: Scalar>(output: &mut [T], source: &DynView<'_, T>) {
+    let sizes = [output.len()];
+    // SAFETY: the slice is one column of so many cells, and is ours alone. A copy writes only values.
+    unsafe { Uninit::new(output.as_mut_ptr(), &sizes) }.copy(source);
 }
 
 /// The walk that copies `source` to dense cells of the same sizes.

@@ -50,7 +50,7 @@ impl<'a, T: Element> DynView<'a, T> {
 
     /// Where each column has the cell whose indices are all zero.
     #[inline(always)]
-    pub(super) fn first(&self) -> Pointers<T> {
+    pub(crate) fn first(&self) -> Pointers<T> {
         T::Leaves::offset(self.pointers, self.geometry.offset())
     }
 
@@ -65,7 +65,7 @@ impl<'a, T: Element> DynView<'a, T> {
     }
 
     #[inline(always)]
-    pub(super) fn strides(&self) -> &[isize] {
+    pub(crate) fn strides(&self) -> &[isize] {
         self.geometry.strides()
     }
 
@@ -85,6 +85,29 @@ impl<'a, T: Element> DynView<'a, T> {
         self.geometry.permute(order);
         self.dense_len = self.geometry.dense_len();
         self
+    }
+
+    /// See [`Geometry::diagonal`].
+    pub(crate) fn diagonal(mut self, first: usize, second: usize) -> Self {
+        self.geometry.diagonal(first, second);
+        self.dense_len = self.geometry.dense_len();
+        self
+    }
+
+    /// See [`Geometry::merged`].
+    pub(crate) fn merged(self, groups: &[usize]) -> Option<Self> {
+        let geometry = self.geometry.merged(groups)?;
+        Some(Self { geometry, ..self })
+    }
+
+    /// The cells of a dense view under other lengths. It panics unless their number is the same.
+    pub(crate) fn reshaped(self, sizes: &[usize]) -> Self {
+        assert!(self.dense_len.is_some() && self.dense_len == shape::checked_count(sizes));
+        Self {
+            pointers: self.first(),
+            geometry: Geometry::dense(sizes),
+            ..self
+        }
     }
 
     /// Adds an axis of length 1.
@@ -183,6 +206,43 @@ impl<'a, T: Scalar> DynView<'a, T> {
         };
         // SAFETY: these are the view's own cells.
         unsafe { Matrix::new(self.first(), sizes, strides) }
+    }
+
+    /// The cells, if they are dense.
+    #[cfg(any(feature = "fft", feature = "linalg"))]
+    pub(crate) fn as_slice(&self) -> Option<&'a [T]> {
+        let len = self.dense_len?;
+        // SAFETY: so many cells lie in a row from the first.
+        unsafe { Line::new(self.first(), len, 1) }.as_slice()
+    }
+
+    /// Each matrix of the last two axes, in the row-major order of `batch`. It panics unless the other
+    /// axes stretch to that.
+    #[cfg(feature = "linalg")]
+    pub(super) fn matrices(
+        &self,
+        batch: &[usize],
+    ) -> impl Iterator<Item = Matrix<'a, T>> + use<'a, T> {
+        let (outer, sizes) = self
+            .sizes()
+            .split_last_chunk()
+            .expect("a matrix has two axes");
+        let (steps, strides) = self
+            .strides()
+            .split_last_chunk()
+            .expect("a matrix has two axes");
+        let (first, sizes, strides, mut stretched) =
+            (self.first(), *sizes, *strides, [0; shape::MAX_RANK]);
+        let stretched = &mut stretched[..batch.len()];
+        assert!(
+            shape::checked_count(batch).is_some()
+                && shape::stretch_strides(outer, steps, batch, stretched)
+        );
+        // SAFETY: `start` is a position on the leading axes, and the matrix has each one on the others.
+        let matrix = move |[start]: [isize; 1]| unsafe {
+            Matrix::new(first.wrapping_offset(start), sizes, strides)
+        };
+        Walk::new(batch, [stretched]).offsets().map(matrix)
     }
 
     /// Each lane along `axis`, in the row-major order of the other axes.

@@ -67,6 +67,21 @@ fn code(scalar: ScalarType) -> Option<(char, usize)> {
     Some((kind, scalar.size()))
 }
 
+/// [`code`] for complex numbers with such parts.
+fn complex_code(part: ScalarType) -> Option<(char, usize)> {
+    matches!(part, ScalarType::F32 | ScalarType::F64).then_some(('c', 2 * part.size()))
+}
+
+fn is_swapped(descr: &str) -> bool {
+    descr.starts_with(['<', '>']) && !descr.starts_with(NATIVE)
+}
+
+/// The `descr` of a complex number in the host's byte order, if `ty` is one.
+pub(super) fn describe_complex(ty: &Type) -> Option<String> {
+    let (kind, size) = complex_code(ty.complex_part()?)?;
+    Some(format!("'{NATIVE}{kind}{size}'"))
+}
+
 /// The `descr` of a scalar in the host's byte order.
 pub(super) fn describe(scalar: ScalarType) -> Result<String, DataError> {
     let order = if scalar.size() == 1 { '|' } else { NATIVE };
@@ -181,6 +196,12 @@ impl Dtype {
     fn scalar(text: &str, name: &str) -> Result<Self, DataError> {
         let unknown = || DataError::unsupported("a NumPy type", Literal::Text(text.into()));
         let (kind, size) = spelling::kind_and_size(text).ok_or_else(unknown)?;
+        if let Some(part) = ScalarType::ALL
+            .into_iter()
+            .find(|&part| complex_code(part) == Some((kind, size)))
+        {
+            return Ok(Self::complex(part, is_swapped(text), name));
+        }
         let ours = |&scalar: &ScalarType| code(scalar) == Some((kind, size));
         let (scalar, size) = match ScalarType::ALL.into_iter().find(ours) {
             Some(scalar) => (Ok(scalar), size),
@@ -197,13 +218,30 @@ impl Dtype {
             columns: vec![ColumnSpec {
                 name: name.into(),
                 scalar,
-                swapped: text.starts_with(['<', '>']) && !text.starts_with(NATIVE),
+                swapped: is_swapped(text),
                 offset: 0,
                 axes: Vec::new(),
                 variants: None,
             }],
             pickled: kind == 'O',
         })
+    }
+
+    fn complex(part: ScalarType, swapped: bool, name: &str) -> Self {
+        let column = |(own, offset)| ColumnSpec {
+            name: join(name, own),
+            scalar: Ok(part),
+            swapped,
+            offset,
+            axes: Vec::new(),
+            variants: None,
+        };
+        Self {
+            size: 2 * part.size(),
+            element: Type::complex(part),
+            columns: [("re", 0), ("im", part.size())].map(column).into(),
+            pickled: false,
+        }
     }
 
     fn array(item: &Literal, shape: &Literal, name: &str, rank: usize) -> Result<Self, DataError> {
@@ -284,7 +322,7 @@ fn foreign(kind: char, size: usize) -> Option<(&'static str, usize)> {
         'O' => ("pickled Python objects", 0),
         'U' => ("strings", size.checked_mul(4)?),
         'S' => ("byte strings", size),
-        'c' => ("complex numbers", size),
+        'c' => ("complex numbers of another width", size),
         'M' => ("dates", size),
         'm' => ("durations", size),
         'f' => ("floats of another width", size),

@@ -122,6 +122,10 @@ fn push_fields(
         descr,
         inner: inner.into(),
     };
+    if let Some(descr) = dtype::describe_complex(ty) {
+        fields.push(field(descr));
+        return Ok(());
+    }
     match &ty.0 {
         Kind::Scalar(scalar) => fields.push(field(within(name, || dtype::describe(*scalar))?)),
         Kind::Array(axes, item) => {

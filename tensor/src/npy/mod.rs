@@ -23,7 +23,8 @@
 //! Every header version, byte order and memory order is read. Fields are matched by name, in any
 //! order, and those that the type does not name are skipped. Only [`Options`] convert a scalar. A
 //! comment in the header records the names of variants, which are then matched by name too.
-//! Pickled objects, strings, complex numbers and dates are refused, and NumPy has no `bf16`.
+//! NumPy's complex numbers are a `Complex`, or any record of `re` and `im`. Pickled objects, strings and
+//! dates are refused, and NumPy has no `bf16`.
 //!
 //! # Limits
 //!

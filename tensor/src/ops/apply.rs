@@ -55,7 +55,7 @@ fn mapping<U: Element, I: Inputs<N>, const N: usize>(
 /// `f` of each cell of `x`.
 #[inline]
 #[track_caller]
-pub(crate) fn unary<T: Scalar, X: Operand<T>>(
+pub(crate) fn unary<T: Element, X: Operand<T>>(
     mut x: X,
     f: impl Fn(T) -> T + Sync,
 ) -> Tensor<T, X::Shape> {
@@ -75,7 +75,7 @@ pub(crate) fn unary<T: Scalar, X: Operand<T>>(
 /// `f` of each pair of cells. `O` is the shape that both broadcast to.
 #[inline]
 #[track_caller]
-pub(crate) fn binary<T: Scalar, X: Operand<T>, Y: Operand<T>, O: Shape>(
+pub(crate) fn binary<T: Element, X: Operand<T>, Y: Operand<T>, O: Shape>(
     mut x: X,
     mut y: Y,
     f: impl Fn(T, T) -> T + Sync,
@@ -143,7 +143,7 @@ pub(super) fn binary_to<T: Scalar, U: Scalar, S: Shape, Y: Operand<T>, O: Shape>
 /// [`binary`], written over `x`.
 #[inline]
 #[track_caller]
-pub(crate) fn assign<T: Scalar, S: Shape, Y: Operand<T>>(
+pub(crate) fn assign<T: Element, S: Shape, Y: Operand<T>>(
     mut x: ViewMut<'_, T, S, impl Layout>,
     y: Y,
     f: impl Fn(T, T) -> T + Sync,
@@ -166,13 +166,13 @@ pub(crate) fn assign<T: Scalar, S: Shape, Y: Operand<T>>(
 
 /// The value of an operand with no axes.
 #[inline(always)]
-fn only<T: Scalar>(x: &impl Operand<T>) -> T {
+fn only<T: Element>(x: &impl Operand<T>) -> T {
     x.as_view().get(Default::default())
 }
 
 /// `x` as the result, if it is owned and dense, and does not have to stretch.
 #[inline(always)]
-fn reuse<T: Scalar, X: Operand<T>, O: Shape>(x: X, shape: O) -> Result<Tensor<T, O>, X> {
+fn reuse<T: Element, X: Operand<T>, O: Shape>(x: X, shape: O) -> Result<Tensor<T, O>, X> {
     if shape::checked_count(shape.sizes().as_ref()) != Some(x.as_view().len()) {
         return Err(x);
     }
@@ -180,7 +180,7 @@ fn reuse<T: Scalar, X: Operand<T>, O: Shape>(x: X, shape: O) -> Result<Tensor<T,
 }
 
 #[inline(always)]
-fn relabel<T: Scalar, S: Shape, O: Shape>(x: Tensor<T, S>, shape: O) -> Tensor<T, O> {
+fn relabel<T: Element, S: Shape, O: Shape>(x: Tensor<T, S>, shape: O) -> Tensor<T, O> {
     x.with_shape(shape)
         .expect("an operand that does not stretch has as many cells as the result")
 }

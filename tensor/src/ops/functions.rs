@@ -23,7 +23,7 @@ pub(super) fn evaluate<F: Function, T: Float, X: Operand<T>>(x: X) -> Tensor<T, 
 /// `Any` of each cell, by way of the faster `Near` if no angle is huge.
 #[inline]
 #[track_caller]
-fn of_angles<Near: Function, Any: Function, T: Float, S: Shape>(
+pub(super) fn of_angles<Near: Function, Any: Function, T: Float, S: Shape>(
     x: Tensor<T, S, impl Storage, impl Layout>,
 ) -> Tensor<T, S> {
     #[inline]

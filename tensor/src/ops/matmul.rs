@@ -64,7 +64,17 @@ type Factor<'a> = (&'a [usize], &'a [bool]);
 // Not inlined, or each pair of shapes in a user's program would have a copy.
 #[inline(never)]
 #[track_caller]
-fn product_sizes((a, a_stretches): Factor<'_>, (b, b_stretches): Factor<'_>) -> [usize; MAX_RANK] {
+fn product_sizes(a: Factor<'_>, b: Factor<'_>) -> [usize; MAX_RANK] {
+    match try_product_sizes(a, b) {
+        Some(sizes) => sizes,
+        None => mismatch(a.0, b.0),
+    }
+}
+
+pub(crate) fn try_product_sizes(
+    (a, a_stretches): Factor<'_>,
+    (b, b_stretches): Factor<'_>,
+) -> Option<[usize; MAX_RANK]> {
     let (a_inner, b_inner) = (a.len() - 1, b.len().saturating_sub(2));
     // The leading axes are the batches and then the rows of `a`, which `b` does not have.
     let leading = if b_inner == 0 {
@@ -80,13 +90,10 @@ fn product_sizes((a, a_stretches): Factor<'_>, (b, b_stretches): Factor<'_>) -> 
         agree &= place < a_start || a_stretches[place - a_start] || sizes[place] == b[axis];
         sizes[place] = b[axis];
     }
-    if !agree {
-        mismatch(a, b);
-    }
     if let Some(&columns) = b.get(b_inner + 1) {
         sizes[leading] = columns;
     }
-    sizes
+    agree.then_some(sizes)
 }
 
 #[cold]

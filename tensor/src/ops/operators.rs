@@ -1,7 +1,9 @@
 //! Rust's operators and their assigning forms.
 
 use super::apply::{assign, binary, unary};
-use crate::scalar::{Arithmetic, Bitwise, Integer, Logic, Number, Scalar, Shift, for_types};
+use super::numeric::{Numeric, Operators};
+use crate::element::Element;
+use crate::scalar::{Arithmetic, Bitwise, Integer, Logic, Number, Shift, for_types};
 use crate::shape::{Absorb, Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::{Storage, Writable};
 use crate::tensor::{Operand, Tensor, ViewMut};
@@ -12,14 +14,14 @@ use std::ops::{Rem, RemAssign, Shl, ShlAssign, Shr, ShrAssign};
 /// `B: Writable`, as a bound on the right operand. As a bound on `B` it would hide the operator
 /// from read-only tensors, and rustc would say only that, without `Writable`'s remedy.
 pub trait WrittenTo<B: Storage> {
-    fn target<T: Scalar, S: Shape, L: Layout>(
+    fn target<T: Element, S: Shape, L: Layout>(
         tensor: &mut Tensor<T, S, B, L>,
     ) -> ViewMut<'_, T, S, L>;
 }
 
 impl<R, B: Writable> WrittenTo<B> for R {
     #[inline(always)]
-    fn target<T: Scalar, S: Shape, L: Layout>(
+    fn target<T: Element, S: Shape, L: Layout>(
         tensor: &mut Tensor<T, S, B, L>,
     ) -> ViewMut<'_, T, S, L> {
         tensor.view_mut()
@@ -27,11 +29,11 @@ impl<R, B: Writable> WrittenTo<B> for R {
 }
 
 macro_rules! operators {
-    ($Class:ident;
+    ($Class:ident, and on the left any $Scalars:ident;
         $($(#[$doc:meta])* $Op:ident $op:ident, $Assign:ident $assign:ident: $f:ident;)*) => {$(
         operators!(@tensor $(#[$doc])* $Op $op $Class $f, Tensor<T, S, B, L>);
         operators!(@tensor $Op $op $Class $f, &Tensor<T, S, B, L>);
-        for_types!($Class, operators, @scalars $Op $op $f,);
+        for_types!($Scalars, operators, @scalars $Op $op $f,);
 
         impl<T: $Class, S: Shape, B: Storage, L: Layout, R: Operand<T>> $Assign<R> for Tensor<T, S, B, L>
         where
@@ -79,7 +81,7 @@ macro_rules! operators {
 }
 
 operators! {
-    Number;
+    Numeric, and on the left any Number;
     /// Adds cell by cell. Like every operator it broadcasts, takes a tensor, a reference, a view or
     /// a scalar on either side, and reuses the memory of an owned dense operand. Integers wrap, in
     /// every build.
@@ -94,14 +96,14 @@ operators! {
     /// x += 100;
     /// assert_eq!(x, tensor![[111, 122], [113, 124]]);
     /// ```
-    Add add, AddAssign add_assign: plus;
+    Add add, AddAssign add_assign: __plus;
     /// Subtracts cell by cell.
     ///
     /// ```
     /// # use tensor::prelude::*;
     /// assert_eq!(1.0 - tensor![0.25f32, 2.0], tensor![0.75, -1.0]);
     /// ```
-    Sub sub, SubAssign sub_assign: minus;
+    Sub sub, SubAssign sub_assign: __minus;
     /// Multiplies cell by cell. [`matmul`](Tensor::matmul) is the matrix product.
     ///
     /// ```
@@ -109,14 +111,18 @@ operators! {
     /// let x = tensor![2, 3];
     /// assert_eq!(&x * &x, tensor![4, 9]);
     /// ```
-    Mul mul, MulAssign mul_assign: times;
+    Mul mul, MulAssign mul_assign: __times;
     /// Divides cell by cell. Integers round towards zero, and an integer divided by zero is zero.
     ///
     /// ```
     /// # use tensor::prelude::*;
     /// assert_eq!(tensor![7, -7, 7] / tensor![2, 2, 0], tensor![3, -3, 0]);
     /// ```
-    Div div, DivAssign div_assign: divide;
+    Div div, DivAssign div_assign: __divide;
+}
+
+operators! {
+    Number, and on the left any Number;
     /// The remainder of a division, with the sign of the left side, as in Rust and NumPy's `fmod`.
     /// Division by zero leaves zero from an integer, and NaN from a float.
     ///
@@ -128,7 +134,7 @@ operators! {
 }
 
 operators! {
-    Bitwise;
+    Bitwise, and on the left any Bitwise;
     /// Bitwise and, which for `bool` is logical and.
     ///
     /// ```
@@ -154,7 +160,7 @@ operators! {
 }
 
 operators! {
-    Integer;
+    Integer, and on the left any Integer;
     /// Shifts left. A count that is negative, or not below the type's width, gives zero.
     ///
     /// ```
@@ -198,7 +204,7 @@ prefixes! {
     /// # use tensor::prelude::*;
     /// assert_eq!(-tensor![1, -2], tensor![-1, 2]);
     /// ```
-    Neg neg, Number: negated;
+    Neg neg, Numeric: __negated;
     /// Inverts each bit, which for `bool` is logical not.
     ///
     /// ```

@@ -44,6 +44,7 @@ reductions! {
     Multiplied<T: Number> of T: FloatProduct, T, None, |product, _| cast(product.value());
     Mean<T: Float> of T: Sum, T, None, |sum, count| cast(cast::<_, f64>(sum) / count as f64);
     MeanSquare<T: Float> of T: Variance, T, None, |moments, _| cast(moments.variance());
+    RootMeanSquare<T: Float> of T: Variance, T, None, |moments, _| cast(moments.variance().sqrt());
     Greatest<T: Number> of T: Max, T, Some("max"), |max, _| max;
     Least<T: Number> of T: Min, T, Some("min"), |min, _| min;
     PlaceOfGreatest<T: Number> of T: ArgMax, i64, Some("argmax"), |(_, index), _| index as i64;
@@ -161,7 +162,8 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     along_an_axis!(mean, mean_axis, mean_keep: Float, statistic_axis::<Mean>(Statistic::Mean), T, "[2.0, 5.0]", "[3.5, 3.5]");
 
     /// The variance: the mean squared distance of the cells from their mean, or NaN if there are
-    /// none. It divides by their number `n`, as NumPy does. For a sample's, scale by `n / (n - 1)`.
+    /// none. It divides by their number `n`, as NumPy does. For a sample's, see
+    /// [`var_corrected`](Self::var_corrected).
     ///
     /// ```
     /// # use tensor::prelude::*;
@@ -177,6 +179,23 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     }
 
     along_an_axis!(var, var_axis, var_keep: Float, statistic_axis::<MeanSquare>(Statistic::Variance), T, "[1.0, 1.0]", "[6.25, 0.25]");
+
+    /// The standard deviation, which is the root of [`var`](Self::var).
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![1.0, 5.0].std(), 2.0);
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn std(&self) -> T
+    where
+        T: Float,
+    {
+        self.statistic::<RootMeanSquare>(Statistic::Deviation)
+    }
+
+    along_an_axis!(std, std_axis, std_keep: Float, statistic_axis::<RootMeanSquare>(Statistic::Deviation), T, "[1.0, 1.0]", "[2.5, 0.5]");
 
     /// The greatest cell, or NaN if any is NaN.
     ///

@@ -1,8 +1,9 @@
-//! Running sums.
+//! Running sums and products, and differences of neighbours.
 
-use crate::kernels::reduce::cumsum;
+use super::apply::binary;
+use crate::kernels::reduce::{cumprod, cumsum};
 use crate::scalar::{Number, Scalar};
-use crate::shape::{self, Axis, Layout, Shape};
+use crate::shape::{self, Axis, Diff, Layout, Shape};
 use crate::storage::Storage;
 use crate::tensor::Tensor;
 
@@ -29,5 +30,50 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         let (len, inner) = (sizes[0], shape::count(&sizes[1..]));
         cumsum(sums.as_mut_slice(), len, inner, &|| self.to_vec());
         sums
+    }
+
+    /// The running products along axis `A`, as a new tensor. Integers wrap. A float overflows or
+    /// underflows only where its own product does.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![[1, 2, 3], [4, 5, 6]].cumprod::<1>(), tensor![[1, 2, 6], [4, 20, 120]]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    #[doc(alias = "cumulative_prod")]
+    pub fn cumprod<const A: isize>(&self) -> Tensor<T, S>
+    where
+        T: Number,
+        S: Axis<A>,
+    {
+        let (mut products, sizes) = (self.to_dense(), self.sizes());
+        let sizes = &sizes.as_ref()[S::POSITION..];
+        cumprod(products.as_mut_slice(), sizes[0], shape::count(&sizes[1..]));
+        products
+    }
+
+    /// Each cell minus the one before it along axis `A`, which gets shorter by one unless it is empty.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![1, 4, 9, 16].diff::<0>(), tensor![3, 5, 7]);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn diff<const A: isize>(&self) -> Tensor<T, S::Shorter>
+    where
+        T: Number,
+        S: Diff<A>,
+    {
+        let len = self.sizes().as_ref()[S::POSITION];
+        let part = |range| self.view().narrowed::<S::Shorter>(S::POSITION, range);
+        binary(
+            part(len.min(1)..len),
+            part(0..len.saturating_sub(1)),
+            T::minus,
+        )
     }
 }

@@ -72,6 +72,18 @@ pub trait Float:
     }
 }
 
+/// `f32` and `f64`, the types of linear algebra and the parts of a complex number.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is neither f32 nor f64",
+    note = "`astype::<f64>()` converts a tensor"
+)]
+pub trait Real: Float {}
+
+#[diagnostic::do_not_recommend]
+impl Real for f32 {}
+#[diagnostic::do_not_recommend]
+impl Real for f64 {}
+
 macro_rules! scalars {
     ([] truth: $truth:tt integers: $integers:tt floats: $floats:tt) => {
         scalars!([Bitwise] $truth);

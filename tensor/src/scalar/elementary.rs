@@ -20,24 +20,24 @@ macro_rules! elementary {
 
             /// The largest argument of [`sin`] and [`cos`].
             pub const ANGLE_LIMIT: $float = $angle_limit;
-            const FRACTION_BITS: u32 = $float::MANTISSA_DIGITS - 1;
+            pub const FRACTION_BITS: u32 = $float::MANTISSA_DIGITS - 1;
             const ONE: $bits = (1.0 as $float).to_bits();
-            const SIGN: $bits = 1 << (<$bits>::BITS - 1);
+            pub const SIGN: $bits = 1 << (<$bits>::BITS - 1);
             /// Adding this rounds a small number to an integer, which lands in the low bits.
-            const ROUNDER: $float = (3u64 << (FRACTION_BITS - 1)) as $float;
+            pub const ROUNDER: $float = (3u64 << (FRACTION_BITS - 1)) as $float;
             /// The short head of ln 2, whose product with any exponent is exact.
             const LN_2_HIGH: $float = $high;
             const LN_2_LOW: $float = $low;
 
             #[inline(always)]
-            fn mul_add<const FUSED: bool>(a: $float, b: $float, c: $float) -> $float {
+            pub fn mul_add<const FUSED: bool>(a: $float, b: $float, c: $float) -> $float {
                 if FUSED { a.mul_add(b, c) } else { a * b + c }
             }
 
             /// Horner's rule on pairs of terms, which halves the chain of dependent operations. It
             /// is written out, as a loop would keep a caller's loop from vectorising.
             #[inline(always)]
-            fn polynomial<const FUSED: bool>(x: $float, series: &[$float]) -> $float {
+            pub fn polynomial<const FUSED: bool>(x: $float, series: &[$float]) -> $float {
                 let mut sum = 0.0;
                 each_pair!(I => if I < series.len() {
                     let pair = match series.get(I + 1) {
@@ -51,13 +51,13 @@ macro_rules! elementary {
 
             /// The lesser, or NaN if `x` is.
             #[inline(always)]
-            fn at_most(x: $float, limit: $float) -> $float {
+            pub fn at_most(x: $float, limit: $float) -> $float {
                 if x > limit { limit } else { x }
             }
 
             /// 2 to the power of the integer in the low bits of `n`.
             #[inline(always)]
-            fn power(n: $bits) -> $float {
+            pub fn power(n: $bits) -> $float {
                 $float::from_bits((n << FRACTION_BITS).wrapping_add(ONE))
             }
 
@@ -76,7 +76,7 @@ macro_rules! elementary {
 
             /// n and r such that x = n ln 2 + r, with |r| at most ln 2 / 2.
             #[inline(always)]
-            fn split<const FUSED: bool>(x: $float) -> ($bits, $float) {
+            pub fn split<const FUSED: bool>(x: $float) -> ($bits, $float) {
                 let rounded = mul_add::<FUSED>(x, LOG2_E, ROUNDER);
                 let n = rounded - ROUNDER;
                 let r = mul_add::<FUSED>(n, -LN_2_HIGH, x);
@@ -100,25 +100,51 @@ macro_rules! elementary {
                 shrink(exp_near_zero::<FUSED>(r), n)
             }
 
-            /// ln(2ⁿ (1 + f)) = n ln 2 + 2 atanh(f / (2 + f)), with 1 + f within √2 of one.
+            /// exp(r) - 1, for |r| up to ln 2 / 2.
             #[inline(always)]
-            pub fn ln<const FUSED: bool>(x: $float) -> $float {
-                const LIFT: $float = (1u64 << FRACTION_BITS) as $float;
-                let subnormal = x < $float::MIN_POSITIVE;
-                let normal = if subnormal { x * LIFT } else { x };
-                let bias = if subnormal { FRACTION_BITS as $float } else { 0.0 };
+            pub fn expm1_near_zero<const FUSED: bool>(r: $float) -> $float {
+                mul_add::<FUSED>(r * r, polynomial::<FUSED>(r, &EXP), r)
+            }
+
+            /// n and f such that the normal number x is 2ⁿ (1 + f), with 1 + f within √2 of one.
+            #[inline(always)]
+            pub fn fraction(x: $float) -> ($float, $float) {
                 let floor = FRAC_1_SQRT_2.to_bits();
-                let bits = normal.to_bits().wrapping_add(ONE - floor);
+                let bits = x.to_bits().wrapping_add(ONE - floor);
                 let exponent = $float::from_bits(ROUNDER.to_bits() + (bits >> FRACTION_BITS));
-                let n = exponent - (ROUNDER + (ONE >> FRACTION_BITS) as $float) - bias;
-                let f = $float::from_bits((bits & ((1 << FRACTION_BITS) - 1)) + floor) - 1.0;
+                let n = exponent - (ROUNDER + (ONE >> FRACTION_BITS) as $float);
+                (n, $float::from_bits((bits & ((1 << FRACTION_BITS) - 1)) + floor) - 1.0)
+            }
+
+            /// ln(1 + f) = 2 atanh(f / (2 + f)), for the `f` of [`fraction`].
+            #[inline(always)]
+            pub fn ln_near_one<const FUSED: bool>(f: $float) -> $float {
                 let s = f / (2.0 + f);
                 let excess = mul_add::<FUSED>(s * s, polynomial::<FUSED>(s * s, &LN), -f);
-                let finite = mul_add::<FUSED>(n, LN_2, mul_add::<FUSED>(s, excess, f));
+                mul_add::<FUSED>(s, excess, f)
+            }
 
+            /// n and y such that ln x = n ln 2 + y, if `x` is positive and finite.
+            #[inline(always)]
+            pub fn split_ln<const FUSED: bool>(x: $float) -> ($float, $float) {
+                const LIFT: $float = (1u64 << FRACTION_BITS) as $float;
+                let subnormal = x < $float::MIN_POSITIVE;
+                let (n, f) = fraction(if subnormal { x * LIFT } else { x });
+                (n - if subnormal { FRACTION_BITS as $float } else { 0.0 }, ln_near_one::<FUSED>(f))
+            }
+
+            /// A logarithm of `x`, which is `finite` if `x` is positive and finite.
+            #[inline(always)]
+            pub fn logarithm(x: $float, finite: $float) -> $float {
                 let positive = if x < $float::INFINITY { finite } else { x };
                 let other = if x == 0.0 { $float::NEG_INFINITY } else { $float::NAN };
                 if x > 0.0 { positive } else { other }
+            }
+
+            #[inline(always)]
+            pub fn ln<const FUSED: bool>(x: $float) -> $float {
+                let (n, y) = split_ln::<FUSED>(x);
+                logarithm(x, mul_add::<FUSED>(n, LN_2, y))
             }
 
             /// tanh(x) = m / (m + 2), where m = exp(2x) - 1 is found without cancellation.
@@ -128,7 +154,7 @@ macro_rules! elementary {
                 let rounded = mul_add::<FUSED>(twice, LOG2_E, ROUNDER);
                 // One part of ln 2 is enough: as n grows, the result depends ever less on r.
                 let r = mul_add::<FUSED>(rounded - ROUNDER, -LN_2, twice);
-                let small = mul_add::<FUSED>(r * r, polynomial::<FUSED>(r, &EXP), r);
+                let small = expm1_near_zero::<FUSED>(r);
                 let power = power(rounded.to_bits());
                 let m = mul_add::<FUSED>(small, power, power - 1.0);
                 $float::from_bits((m / (m + 2.0)).to_bits() | (x.to_bits() & SIGN))
@@ -175,9 +201,9 @@ macro_rules! elementary {
                 ((if x > 0.0 { x } else { 0.0 }) - tail::<FUSED>(a, a)).copysign(x)
             }
 
-            /// sin(a + `quarters` π/2), for `a` from zero to [`ANGLE_LIMIT`].
+            /// n, sin r and cos r such that a = n π/2 + r, for `a` from zero to [`ANGLE_LIMIT`].
             #[inline(always)]
-            fn wave<const FUSED: bool>(a: $float, quarters: $bits) -> $bits {
+            fn split_angle<const FUSED: bool>(a: $float) -> ($bits, $float, $float) {
                 let rounded = mul_add::<FUSED>(a, FRAC_2_PI, ROUNDER);
                 let n = rounded - ROUNDER;
                 let r = if FUSED {
@@ -189,7 +215,14 @@ macro_rules! elementary {
                 let z = r * r;
                 let sin = mul_add::<FUSED>(r * z, polynomial::<FUSED>(z, &SIN), r);
                 let cos = mul_add::<FUSED>(z, polynomial::<FUSED>(z, &COS), 1.0);
-                let quadrant = rounded.to_bits().wrapping_add(quarters);
+                (rounded.to_bits(), sin, cos)
+            }
+
+            /// sin(a + `quarters` π/2).
+            #[inline(always)]
+            fn wave<const FUSED: bool>(a: $float, quarters: $bits) -> $bits {
+                let (n, sin, cos) = split_angle::<FUSED>(a);
+                let quadrant = n.wrapping_add(quarters);
                 let size = if quadrant & 1 == 0 { sin } else { cos };
                 size.to_bits() ^ ((quadrant << (<$bits>::BITS - 2)) & SIGN)
             }
@@ -202,6 +235,13 @@ macro_rules! elementary {
             #[inline(always)]
             pub fn cos<const FUSED: bool>(x: $float) -> $float {
                 $float::from_bits(wave::<FUSED>(x.abs(), 1))
+            }
+
+            #[inline(always)]
+            pub fn tan<const FUSED: bool>(x: $float) -> $float {
+                let (n, sin, cos) = split_angle::<FUSED>(x.abs());
+                let (rise, run) = if n & 1 == 0 { (sin, cos) } else { (-cos, sin) };
+                $float::from_bits((rise / run).to_bits() ^ (x.to_bits() & SIGN))
             }
         }
     };

@@ -1,7 +1,7 @@
-//! The functions of one float as types, so that one kernel serves them all.
+//! The functions of one or two floats as types, so that one kernel serves them all.
 
 use super::elementary::{double, single};
-use super::{Float, Precision, cast};
+use super::{Float, Precision, cast, hyperbolic, inverse_trigonometric};
 
 /// Whether every processor of the compilation target has fused multiply-add.
 const ALWAYS_FUSED: bool = cfg!(any(target_feature = "fma", target_arch = "aarch64"));
@@ -46,6 +46,7 @@ functions! {
     Floor: |x| x.floor(), x.floor();
     Ceil: |x| x.ceil(), x.ceil();
     Round: |x| x.round_ties_even(), x.round_ties_even();
+    Trunc: |x| x.trunc(), x.trunc();
     Exp: |x| single::exp::<FUSED>(x), double::exp::<FUSED>(x);
     /// Right unless `x` is above zero.
     ExpOfNegative: |x| single::exp_of_negative::<FUSED>(x), double::exp_of_negative::<FUSED>(x);
@@ -58,12 +59,61 @@ functions! {
     NearSin: |x| single::sin::<FUSED>(x), double::sin::<FUSED>(x);
     /// Right unless [`is_huge_angle`].
     NearCos: |x| single::cos::<FUSED>(x), double::cos::<FUSED>(x);
+    /// Right unless [`is_huge_angle`].
+    NearTan: |x| single::tan::<FUSED>(x), double::tan::<FUSED>(x);
     /// Always right, but its call keeps a loop from vectorising.
     Sin: |x| if is_huge_angle(x) { x.sin() } else { single::sin::<FUSED>(x) },
         if is_huge_angle(x) { x.sin() } else { double::sin::<FUSED>(x) };
     /// As [`Sin`].
     Cos: |x| if is_huge_angle(x) { x.cos() } else { single::cos::<FUSED>(x) },
         if is_huge_angle(x) { x.cos() } else { double::cos::<FUSED>(x) };
+    /// As [`Sin`].
+    Tan: |x| if is_huge_angle(x) { x.tan() } else { single::tan::<FUSED>(x) },
+        if is_huge_angle(x) { x.tan() } else { double::tan::<FUSED>(x) };
+}
+
+macro_rules! functions_of {
+    ($module:ident: $($Name:ident $name:ident)*) => {
+        functions! {$(
+            $Name: |x| $module::single::$name::<FUSED>(x), $module::double::$name::<FUSED>(x);
+        )*}
+    };
+}
+functions_of!(hyperbolic: Expm1 expm1 Log1p log1p Log2 log2 Log10 log10);
+functions_of!(hyperbolic: Sinh sinh Cosh cosh Asinh asinh Acosh acosh Atanh atanh);
+functions_of!(inverse_trigonometric: Asin asin Acos acos Atan atan);
+
+/// [`Function`] with two arguments.
+pub(crate) trait Function2 {
+    fn of<T: Float, const FUSED: bool>(x: T, y: T) -> T;
+
+    #[inline(always)]
+    fn anywhere<T: Float>(x: T, y: T) -> T {
+        Self::of::<T, ALWAYS_FUSED>(x, y)
+    }
+}
+
+macro_rules! functions_of_two {
+    ($($Name:ident: $module:ident::$name:ident;)*) => {$(
+        pub(crate) struct $Name;
+
+        impl Function2 for $Name {
+            #[inline(always)]
+            fn of<T: Float, const FUSED: bool>(x: T, y: T) -> T {
+                if const { T::TYPE.has(Precision::Double) } {
+                    cast($module::double::$name::<FUSED>(cast(x), cast(y)))
+                } else {
+                    cast($module::single::$name::<FUSED>(cast(x), cast(y)))
+                }
+            }
+        }
+    )*};
+}
+
+functions_of_two! {
+    Atan2: inverse_trigonometric::atan2;
+    Hypot: inverse_trigonometric::hypot;
+    LogAddExp: hyperbolic::logaddexp;
 }
 
 /// Whether reducing `x` needs more digits of π than the straight-line code has.

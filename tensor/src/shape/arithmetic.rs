@@ -7,7 +7,7 @@
 use super::dim::Length;
 use super::{Axis, Const, Dim, Dyn, Join, Joined, One, SameOtherAxes, Shape, With};
 use std::ops::{Add, Mul, Sub};
-use typenum::{B0, B1, PartialDiv, Prod, U1, UInt, UTerm};
+use typenum::{B0, B1, Min, PartialDiv, Prod, U1, UInt, UTerm};
 
 /// A length in the table, as a typenum number.
 pub trait ToNumber {
@@ -129,6 +129,14 @@ operation! {
     "cannot split an axis of `{Self}` by `{D}`",
     "the length must divide evenly, and not be generic",
     "for a length above 1024, or a generic one, state every part in `rearrange!`: `h = HEADS, d = HEAD`"
+}
+
+operation! {
+    /// The lesser of the dimension and `D`.
+    DimMin by Min;
+    "cannot infer the lesser of `{Self}` and `{D}`",
+    "only lengths up to 1024, and round ones, are inferred",
+    "`into_dyn::<AXIS, ()>()` forgets a static length"
 }
 
 /// The dimension `A` plus `B`.

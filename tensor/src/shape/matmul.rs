@@ -1,4 +1,4 @@
-use super::{Axis, Broadcast, Broadcasted, Dim, Join, Joined, Shape};
+use super::{Axis, Broadcast, Broadcasted, Dim, Join, Joined, Same, Shape};
 
 /// The last dimension of a product's left side is `K`, the inner one of its right side.
 #[diagnostic::on_unimplemented(
@@ -50,3 +50,32 @@ macro_rules! batched {
     };
 }
 batched!(B0 B1 B2 B3 B4 B5);
+
+/// The last `N` axes of the shape are the first `N` of `R`, so `tensordot` can sum over them.
+#[diagnostic::on_unimplemented(
+    message = "the last {N} axes of `{Self}` are not the first {N} of `{R}`",
+    label = "those must be equal, and the result have at most eight axes",
+    note = "`einsum!` sums over any axes"
+)]
+pub trait Contract<const N: usize, R>: Shape {
+    /// The other axes of both.
+    type Contracted: Shape;
+}
+
+#[diagnostic::do_not_recommend]
+impl<S: Join<R>, R> Contract<0, R> for S {
+    type Contracted = Joined<S, R>;
+}
+
+macro_rules! contractions {
+    ($($n:literal $axis:literal $fewer:literal,)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<S, R: Axis<0>, O: Shape> Contract<$n, R> for S
+        where
+            S: Axis<$axis, Dim: Same<R::Dim>, Without: Contract<$fewer, R::Without, Contracted = O>>,
+        {
+            type Contracted = O;
+        }
+    )*};
+}
+contractions!(1 -1 0, 2 -2 1, 3 -3 2, 4 -4 3, 5 -5 4, 6 -6 5, 7 -7 6, 8 -8 7,);

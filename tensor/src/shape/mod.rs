@@ -12,6 +12,7 @@ mod fixed;
 mod layout;
 mod macros;
 mod matmul;
+mod matrices;
 mod nested;
 pub(crate) mod permutation;
 mod resize;
@@ -20,7 +21,7 @@ mod text;
 mod tuple;
 
 pub use arithmetic::{
-    Concatenate, DimAdd, DimDiv, DimMul, DimProd, DimQuot, DimSub, DimSum, Flatten, Merge,
+    Concatenate, DimAdd, DimDiv, DimMin, DimMul, DimProd, DimQuot, DimSub, DimSum, Flatten, Merge,
 };
 pub use axis::{Along, Grow, OneAxis, SameOtherAxes, Squeeze};
 pub use axis::{
@@ -31,9 +32,10 @@ pub use dim::{Const, Dim, Dyn, One, StaticDim};
 pub use error::ShapeError;
 pub use fixed::StaticShape;
 pub use layout::{Dense, IsDense, Layout, Strided};
-pub use matmul::{Inner, Matmul};
+pub use matmul::{Contract, Inner, Matmul};
+pub use matrices::{Matrices, Square};
 pub use nested::Nested;
-pub use resize::{Pad, StepBy, Windows};
+pub use resize::{Diff, Pad, Repeat, StepBy, Windows};
 pub use tuple::{PerAxis, Reshape, Shape};
 
 pub(crate) use arithmetic::DividesInto;
@@ -41,8 +43,11 @@ pub(crate) use broadcast::{broadcast_shapes, stretch_strides};
 pub(crate) use dim::Name;
 pub(crate) use error::Pattern;
 pub(crate) use layout::{dense_strides, is_dense};
+pub(crate) use matrices::side;
 pub(crate) use nested::Depth;
 pub(crate) use resize::Trim;
+#[cfg(feature = "fft")]
+pub(crate) use resize::{Formula, Through};
 pub(crate) use tuple::{
     Dims, MAX_RANK, Same, checked_count, count, fit, from_sizes, least_sizes, ranks, resized,
 };

@@ -5,12 +5,14 @@
 //! | `Pad<A, BEFORE, AFTER>` | `X + BEFORE + AFTER` |
 //! | `Windows<A, N>` | `X - N + 1` |
 //! | `StepBy<A, STEP>` | `(X + STEP - 1) / STEP` |
+//! | `Diff<A>` | `X - 1` |
+//! | `Repeat<A, N>` | `X * N` |
 //! | `Trim<START, BACK>` | `X - START - BACK` |
 
 use super::arithmetic::{Number, ToDim, ToNumber};
 use super::{Axis, Const, Dim, Dyn, Insert, Inserted, One, Shape};
-use std::ops::{Add, Div, Sub};
-use typenum::{Diff, Quot, Sum, U1, UInt};
+use std::ops::{Add, Div, Mul, Sub};
+use typenum::{Diff as Less, Prod, Quot, Sum, U1, UInt};
 
 /// A function of the typenum number `X`. Only its arguments and its result need be in the table.
 pub trait Formula<X> {
@@ -90,7 +92,7 @@ where
 pub struct Runs<N>(N);
 
 impl<X: Sub<Number<N>, Output: Add<U1>>, N: ToNumber> Formula<X> for Runs<N> {
-    type Number = Sum<Diff<X, Number<N>>, U1>;
+    type Number = Sum<Less<X, Number<N>>, U1>;
 }
 
 /// The number of every `STEP`th position along axis `A` of the shape can be inferred.
@@ -127,7 +129,7 @@ impl<X, High, Low> RoundsUp<X> for UInt<High, Low>
 where
     X: Add<Self, Output: Sub<U1, Output: Div<Self>>>,
 {
-    type Quotient = Quot<Diff<Sum<X, Self>, U1>, Self>;
+    type Quotient = Quot<Less<Sum<X, Self>, U1>, Self>;
 }
 
 /// What is left of the dimension between `START` and `BACK` positions before its end.
@@ -154,5 +156,46 @@ impl<X, Start: ToNumber, Back: ToNumber> Formula<X> for Minus<Start, Back>
 where
     X: Sub<Number<Start>, Output: Sub<Number<Back>>>,
 {
-    type Number = Diff<Diff<X, Number<Start>>, Number<Back>>;
+    type Number = Less<Less<X, Number<Start>>, Number<Back>>;
+}
+
+/// Axis `A` of the shape can lose one position, and the new length be inferred.
+#[diagnostic::on_unimplemented(
+    message = "cannot infer the shape `{Self}` with axis {A} shorter by one",
+    label = "the axis must exist, and be from 1 to 1024 long or have a run-time length",
+    note = "for any other length, or a generic one, call `into_dyn::<AXIS, ()>()` first"
+)]
+pub trait Diff<const A: isize>: Axis<A> {
+    /// The shape with the shorter axis.
+    type Shorter: Shape;
+}
+
+#[diagnostic::do_not_recommend]
+impl<S: Axis<A, Dim: Trim<1, 0, Rest = D>>, D: Dim, const A: isize> Diff<A> for S {
+    type Shorter = S::With<D>;
+}
+
+/// Axis `A` of the shape can be `N` times as long, and the new length be inferred.
+#[diagnostic::on_unimplemented(
+    message = "cannot infer the shape `{Self}` with axis {A} repeated {N} times",
+    label = "the axis must exist, and only lengths up to 1024, and round ones, are inferred",
+    note = "for any other length, or a generic one, use `repeat` or `tile`, and then `try_into_shape`"
+)]
+pub trait Repeat<const A: isize, const N: usize>: Axis<A> {
+    /// The shape with the longer axis.
+    type Repeated: Shape;
+}
+
+#[diagnostic::do_not_recommend]
+impl<S, D: Dim, const A: isize, const N: usize> Repeat<A, N> for S
+where
+    S: Axis<A, Dim: Through<Times<Const<N>>, Dim = D>>,
+{
+    type Repeated = S::With<D>;
+}
+
+pub struct Times<N>(N);
+
+impl<X: Mul<Number<N>>, N: ToNumber> Formula<X> for Times<N> {
+    type Number = Prod<X, Number<N>>;
 }

@@ -30,6 +30,7 @@ mod moves;
 mod mpi;
 mod operators;
 mod product;
+mod random;
 mod reduce;
 mod regions;
 mod reshape;

@@ -281,3 +281,17 @@ impl<'a, T: Scalar, S: Shape> ViewMut<'a, T, S> {
         Ok(unsafe { Self::from_dense_parts(values.as_mut_ptr(), shape, Mut(PhantomData)) })
     }
 }
+
+impl<T: Element, B: Storage, L: Layout> Tensor<T, (), B, L> {
+    /// The value of a tensor with no axes.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![1, 2, 3].sum_axis::<0>().item(), 6);
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn item(&self) -> T {
+        self.get([])
+    }
+}

@@ -6,7 +6,7 @@ use super::operand::{Sealed, SealedFor};
 use super::{Operand, Tensor, View, ViewMut, make::advance};
 use crate::element::{Element, Type};
 use crate::scalar::Scalar;
-use crate::shape::{Const, Dense, Dim, Layout, StaticShape, ranks};
+use crate::shape::{Const, Dense, Dim, Layout, StaticShape, Transpose, ranks};
 use crate::storage::Storage;
 use std::hash::{Hash, Hasher};
 use std::ops::{Index, IndexMut};
@@ -128,6 +128,28 @@ impl<T: Scalar, S: StaticShape> Array<T, S> {
         View::from_slice(self.as_slice()).expect("an array has the cells of its shape")
     }
 
+    /// A copy with the last two axes swapped.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(Array::from([[1, 2, 3]]).t(), Array::from([[1], [2], [3]]));
+    /// ```
+    #[inline(always)]
+    #[must_use]
+    #[doc(alias = "transpose")]
+    pub fn t<R: StaticShape>(&self) -> Array<T, R>
+    where
+        S: Transpose<Transposed = R>,
+    {
+        let (sizes, mut swapped) = (S::default().sizes(), Array::zeros());
+        let (rows, columns) = (sizes.as_ref()[S::RANK - 2], sizes.as_ref()[S::RANK - 1]);
+        for (at, cell) in swapped.as_mut_slice().iter_mut().enumerate() {
+            let within = at % (rows * columns);
+            *cell = self.as_slice()[at - within + within % rows * columns + within / rows];
+        }
+        swapped
+    }
+
     /// Borrows the cells as a tensor to write to.
     ///
     /// ```
@@ -140,6 +162,20 @@ impl<T: Scalar, S: StaticShape> Array<T, S> {
     #[must_use]
     pub fn view_mut(&mut self) -> ViewMut<'_, T, S> {
         ViewMut::from_mut_slice(self.as_mut_slice()).expect("an array has the cells of its shape")
+    }
+}
+
+impl<T: Scalar> Array<T, ()> {
+    /// The value of an array with no axes.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(Array::from([1, 2]).matmul(Array::from([3, 4])).item(), 11);
+    /// ```
+    #[inline(always)]
+    #[must_use]
+    pub fn item(&self) -> T {
+        self.0
     }
 }
 

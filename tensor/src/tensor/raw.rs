@@ -200,6 +200,16 @@ impl<'a, T: Element, S: Shape, L: Layout> View<'a, T, S, L> {
     }
 }
 
+impl<'a, T: Element, S: Shape> View<'a, T, S, Strided> {
+    /// Undoes [`into_erased`](Self::into_erased). It panics unless the lengths fit `S`.
+    pub(crate) fn from_erased(cells: &DynView<'a, T>) -> Self {
+        let (shape, mut strides) = (shape::from_sizes(cells.sizes()), S::Strides::default());
+        strides.as_mut().copy_from_slice(cells.strides());
+        // SAFETY: the cells of a `DynView` meet invariants 1 to 3 for `'a`, and `Ref` has no owners.
+        unsafe { Self::from_parts(cells.first(), shape, strides, Ref(PhantomData)) }
+    }
+}
+
 impl<T: Element, S: Shape, B: Storage> Tensor<T, S, B> {
     /// # Safety
     ///

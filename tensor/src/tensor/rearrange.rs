@@ -87,6 +87,29 @@ ranks!(has_rank);
 /// The dimensions of a shape of `N` axes.
 #[inline(always)]
 pub fn axes<const N: usize, S: HasRank<N, Axes = A>, A>(shape: S) -> A {
+    HasRank::axes(shape)
+}
+
+/// [`HasRank`], with the message for `einsum!`.
+#[diagnostic::on_unimplemented(
+    message = "the pattern names {N} axes of this operand, but its shape is `{Self}`",
+    label = "each letter is one axis, unless spaces part the names"
+)]
+pub trait Subscripted<const N: usize, A> {
+    fn axes(self) -> A;
+}
+
+#[diagnostic::do_not_recommend]
+impl<const N: usize, S: HasRank<N, Axes = A>, A> Subscripted<N, A> for S {
+    #[inline(always)]
+    fn axes(self) -> A {
+        HasRank::axes(self)
+    }
+}
+
+/// [`axes`] for an operand of `einsum!`.
+#[inline(always)]
+pub fn subscripted<const N: usize, S: Subscripted<N, A>, A>(shape: S) -> A {
     shape.axes()
 }
 

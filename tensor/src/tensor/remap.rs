@@ -42,6 +42,8 @@ impl<T: Element, B: Storage> Remap<T, B> {
         permute(order: &[usize]);
         /// Adds an axis of length 1.
         unsqueeze(axis: usize);
+        /// Keeps the cells whose index is the same on two axes, and removes the second.
+        diagonal(first: usize, second: usize);
         flip(axis: usize);
         step_by(axis: usize, step: usize);
     }

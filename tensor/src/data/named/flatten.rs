@@ -12,6 +12,9 @@ pub(crate) struct Leaf<'a> {
     pub(crate) name: String,
     pub(crate) sizes: Vec<usize>,
     pub(crate) cells: Cells<'a>,
+    /// Whether it has the real parts of complex numbers, whose imaginary parts are the next leaf.
+    #[cfg_attr(not(feature = "npy"), allow(dead_code))]
+    pub(crate) is_real_part: bool,
 }
 
 /// The arrays of `node`, which is called `name`, and whose lengths have been checked against `ty`.
@@ -120,8 +123,13 @@ impl<'a> Flattener<'a> {
             }
             Kind::List(..) | Kind::AnyArray | Kind::AnyValue => not_of_its_type(),
         }
+        let first = self.leaves.len();
         for (part, ty) in ty.names().into_iter().zip(ty.parts()) {
             self.element(ty, sizes, columns, &join(name, part));
+        }
+        if matches!(&ty.0, Kind::Record(fields) if fields.iter().any(|field| field.is_complex_part))
+        {
+            self.leaves[first].is_real_part = true;
         }
     }
 
@@ -134,6 +142,11 @@ impl<'a> Flattener<'a> {
 
     fn push(&mut self, name: &str, sizes: &[usize], cells: Cells<'a>) {
         let (name, sizes) = (name.into(), sizes.into());
-        self.leaves.push(Leaf { name, sizes, cells });
+        self.leaves.push(Leaf {
+            name,
+            sizes,
+            cells,
+            is_real_part: false,
+        });
     }
 }

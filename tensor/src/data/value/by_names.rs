@@ -32,7 +32,10 @@ pub(super) fn node(
 
 fn unflatten(ty: &Type, leaves: Vec<Leaf<'static>>) -> Result<Node<'static>, DataError> {
     let (mut entries, mut arrays) = (Vec::new(), Vec::new());
-    for Leaf { name, sizes, cells } in leaves {
+    for Leaf {
+        name, sizes, cells, ..
+    } in leaves
+    {
         let name = named::name_of_unnamed(ty, &name).unwrap_or(&name);
         let mut entry = Entry::new(name.into(), Ok(cells.scalar()), sizes);
         entry.variants = cells.variants().cloned();

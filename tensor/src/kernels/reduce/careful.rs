@@ -90,6 +90,10 @@ impl ScaledMoments {
         self.variance * self.unit * self.unit
     }
 
+    pub(super) fn deviation(&self) -> f64 {
+        self.variance.sqrt() * self.unit
+    }
+
     /// The function `(x - mean) / √(variance + epsilon)`, which is zero at the mean.
     pub(in crate::kernels) fn standardiser(self, epsilon: f64) -> impl Fn(f64) -> f64 {
         let deviation = self.variance.sqrt().hypot(epsilon.sqrt() / self.unit);

@@ -20,7 +20,7 @@ pub(crate) use dot::dot;
 pub(crate) use line::fold_dense;
 pub(crate) use overflow::{Statistic, mend_overflow};
 pub(super) use overflow::{can_overflow, largest_finite, may_have_overflowed};
-pub(crate) use scan::cumsum;
+pub(crate) use scan::{cumprod, cumsum};
 pub(crate) use strided::{fold_all, fold_axis};
 
 /// The most values that are folded without first being halved.

@@ -13,6 +13,7 @@ pub(crate) enum Statistic {
     Sum,
     Mean,
     Variance,
+    Deviation,
 }
 
 /// Whether some of `values` may not be finite. It can err only towards `true`.
@@ -73,7 +74,7 @@ fn mend<T: Number>(
     );
     let largest_term = match statistic {
         Statistic::Sum | Statistic::Mean => largest,
-        Statistic::Variance => 4.0 * largest * largest,
+        Statistic::Variance | Statistic::Deviation => 4.0 * largest * largest,
     };
     if !can_overflow::<T>(largest_term, count) {
         return;
@@ -94,6 +95,7 @@ fn mend<T: Number>(
             Statistic::Sum => sum_of_products(terms, 1.0),
             Statistic::Mean => sum_of_products(terms, count as f64),
             Statistic::Variance => ScaledMoments::of(values).map_or(f64::NAN, |m| m.variance()),
+            Statistic::Deviation => ScaledMoments::of(values).map_or(f64::NAN, |m| m.deviation()),
         });
     }
 }

@@ -1,7 +1,9 @@
-//! Running sums.
+//! Running sums and products.
 
 use crate::kernels::dispatch::{self, Loop};
-use crate::scalar::{Number, Precision, cast, is_finite, power_of_two};
+use crate::scalar::{
+    Number, Precision, cast, is_finite, join_exponent, power_of_two, split_exponent,
+};
 
 /// Replaces `values`, of shape `[_, len, inner]`, by their running sums along the middle axis.
 ///
@@ -110,4 +112,45 @@ impl<T: Number> Loop for Scan<'_, T> {
             }
         }
     }
+}
+
+/// Replaces `values`, of shape `[_, len, inner]`, by their running products along the middle axis.
+pub(crate) fn cumprod<T: Number>(values: &mut [T], len: usize, inner: usize) {
+    const STRIP: usize = 512;
+    if values.is_empty() {
+        return;
+    }
+    let mut products = vec![(T::ONE, 1.0, 0); STRIP.min(inner)];
+    for plane in values.chunks_exact_mut(len * inner) {
+        if inner == 1 {
+            let mut product = products[0];
+            plane
+                .iter_mut()
+                .for_each(|x| *x = multiply(&mut product, *x));
+            continue;
+        }
+        for start in (0..inner).step_by(STRIP) {
+            products.fill((T::ONE, 1.0, 0));
+            for row in plane.chunks_exact_mut(inner) {
+                for (x, product) in row[start..].iter_mut().zip(&mut products) {
+                    *x = multiply(product, *x);
+                }
+            }
+        }
+    }
+}
+
+/// A running product. That of floats keeps its exponent apart, so it comes back into range.
+#[inline(always)]
+fn multiply<T: Number>((whole, fraction, exponent): &mut (T, f64, i64), x: T) -> T {
+    if const { !T::TYPE.is_float() } {
+        *whole = T::times(*whole, x);
+        return *whole;
+    }
+    let (factor, shift) = split_exponent(cast(x));
+    (*fraction, *exponent) = (*fraction * factor, *exponent + shift);
+    if fraction.abs() >= power_of_two(200) {
+        (*fraction, *exponent) = (*fraction * power_of_two(-200), *exponent + 200);
+    }
+    cast(join_exponent(*fraction, *exponent))
 }

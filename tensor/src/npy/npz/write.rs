@@ -28,14 +28,30 @@ impl<'a> Outgoing<'a> {
         if let Some(leaf) = leaves.iter_mut().find(|leaf| leaf.name.is_empty()) {
             leaf.name = format!("{UNNAMED}0");
         }
-        let member = |Leaf { name, sizes, cells }: Leaf<'a>| {
-            let (element, columns) = (Type::scalar(cells.scalar()), vec![cells.without_variants()]);
+        let variant_names = variant_names::write(&leaves);
+        let (mut leaves, mut members) = (leaves.into_iter(), Vec::new());
+        while let Some(Leaf {
+            mut name,
+            sizes,
+            cells,
+            is_real_part,
+        }) = leaves.next()
+        {
+            let (mut element, mut columns) =
+                (Type::scalar(cells.scalar()), vec![cells.without_variants()]);
+            if is_real_part {
+                element = Type::complex(columns[0].scalar());
+                columns.extend(leaves.next().map(|imaginary| imaginary.cells));
+                name = name
+                    .strip_suffix(".re")
+                    .map_or(format!("{UNNAMED}0"), Into::into);
+            }
             let array = within(&name, || Encoded::new(&element, &sizes, columns))?;
-            Ok((file_name(&name)?, array))
-        };
+            members.push((file_name(&name)?, array));
+        }
         Ok(Self {
-            variant_names: variant_names::write(&leaves),
-            members: (leaves.into_iter().map(member)).collect::<Result<_, DataError>>()?,
+            members,
+            variant_names,
         })
     }
 

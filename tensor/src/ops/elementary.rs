@@ -1,0 +1,111 @@
+//! The relatives of `exp`, `ln` and `sin`, cell by cell.
+
+use super::apply::binary;
+use super::functions::{evaluate, of_angles};
+use crate::kernels::SimdLevel;
+use crate::scalar::function::*;
+use crate::scalar::{Float, Scalar};
+use crate::shape::{Broadcast, Broadcasted, Layout, Shape};
+use crate::storage::Storage;
+use crate::tensor::{Operand, Tensor};
+
+macro_rules! of_one {
+    ($($(#[$doc:meta])* $name:ident: $f:expr, $x:literal => $y:literal;)*) => {$(
+        $(#[$doc])*
+        ///
+        /// The reference of [`math`](crate::math#accuracy) has its accuracy.
+        ///
+        /// ```
+        /// # use tensor::prelude::*;
+        #[doc = concat!("tensor!", $x, ".", stringify!($name), "().assert_allclose(tensor!", $y, ", 1e-6, 0.0);")]
+        /// ```
+        #[inline]
+        #[must_use]
+        #[track_caller]
+        pub fn $name(self) -> Tensor<T, S>
+        where
+            T: Float,
+        {
+            $f(self)
+        }
+    )*};
+}
+
+macro_rules! of_two {
+    ($($(#[$doc:meta])* $name:ident: $F:ident, $x:literal, $y:literal => $z:literal;)*) => {$(
+        $(#[$doc])*
+        ///
+        /// # Panics
+        ///
+        /// If run-time lengths differ.
+        ///
+        /// ```
+        /// # use tensor::prelude::*;
+        #[doc = concat!("tensor!", $x, ".", stringify!($name), "(", $y, ").assert_allclose(tensor!", $z, ", 1e-6, 0.0);")]
+        /// ```
+        #[inline]
+        #[must_use]
+        #[track_caller]
+        pub fn $name<R: Operand<T>>(self, other: R) -> Tensor<T, Broadcasted<S, R::Shape>>
+        where
+            T: Float,
+            S: Broadcast<R::Shape>,
+        {
+            if SimdLevel::current() == SimdLevel::Scalar {
+                binary(self, other, $F::of::<T, false>)
+            } else {
+                binary(self, other, $F::of::<T, true>)
+            }
+        }
+    )*};
+}
+
+/// These take `self`, and reuse its memory if it is owned and dense. A second operand broadcasts.
+impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
+    of_one! {
+        /// `exp(x) - 1` of each cell, accurate near zero.
+        #[doc(alias = "exp_m1")]
+        expm1: evaluate::<Expm1, _, _>, "[1e-30, 1.0]" => "[1e-30, 1.718282]";
+        /// `ln(1 + x)` of each cell, accurate near zero.
+        #[doc(alias = "ln_1p")]
+        log1p: evaluate::<Log1p, _, _>, "[1e-30, 9.0]" => "[1e-30, 2.302585]";
+        /// The logarithm of each cell to the base 2.
+        log2: evaluate::<Log2, _, _>, "[0.25, 8.0]" => "[-2.0, 3.0]";
+        /// The logarithm of each cell to the base 10.
+        log10: evaluate::<Log10, _, _>, "[0.01, 1000.0]" => "[-2.0, 3.0]";
+        /// The tangent of each cell, in radians. Huge angles slow it as they do [`sin`](Self::sin).
+        tan: of_angles::<NearTan, Tan, T, S>, "[0.0, 1.0]" => "[0.0, 1.557408]";
+        /// The inverse sine of each cell. It is NaN beyond ±1.
+        #[doc(alias = "arcsin")]
+        asin: evaluate::<Asin, _, _>, "[0.0, 0.5]" => "[0.0, 0.5235988]";
+        /// The inverse cosine of each cell. It is NaN beyond ±1.
+        #[doc(alias = "arccos")]
+        acos: evaluate::<Acos, _, _>, "[1.0, 0.5]" => "[0.0, 1.047198]";
+        /// The inverse tangent of each cell.
+        #[doc(alias = "arctan")]
+        atan: evaluate::<Atan, _, _>, "[0.0, 2.0]" => "[0.0, 1.107149]";
+        /// The hyperbolic sine of each cell.
+        sinh: evaluate::<Sinh, _, _>, "[0.0, 1.0]" => "[0.0, 1.175201]";
+        /// The hyperbolic cosine of each cell.
+        cosh: evaluate::<Cosh, _, _>, "[0.0, 1.0]" => "[1.0, 1.543081]";
+        /// The inverse hyperbolic sine of each cell.
+        #[doc(alias = "arcsinh")]
+        asinh: evaluate::<Asinh, _, _>, "[0.0, 2.0]" => "[0.0, 1.443635]";
+        /// The inverse hyperbolic cosine of each cell. It is NaN below 1.
+        #[doc(alias = "arccosh")]
+        acosh: evaluate::<Acosh, _, _>, "[1.0, 2.0]" => "[0.0, 1.316958]";
+        /// The inverse hyperbolic tangent of each cell. It is NaN beyond ±1.
+        #[doc(alias = "arctanh")]
+        atanh: evaluate::<Atanh, _, _>, "[0.0, 0.5]" => "[0.0, 0.5493061]";
+    }
+
+    of_two! {
+        /// The angle of the point whose y is `self` and whose x is `other`, from -π to π.
+        #[doc(alias = "arctan2")]
+        atan2: Atan2, "[1.0, -1.0]", "-1.0" => "[2.356194, -2.356194]";
+        /// `√(x² + y²)`, with no overflow or underflow on the way.
+        hypot: Hypot, "[3e300, 0.0]", "4e300" => "[5e300, 4e300]";
+        /// `ln(exp(x) + exp(y))`, with no overflow or underflow on the way.
+        logaddexp: LogAddExp, "[1000.0, 0.0]", "1000.0" => "[1000.693147, 1000.0]";
+    }
+}
