@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 import numpy.typing as npt
+import scipy  # type: ignore[import-untyped, unused-ignore]
 import torch
 
 Array = npt.NDArray[Any]
@@ -34,13 +35,23 @@ def agrees(found: Array, expected: Array, tolerance: float) -> bool:
 
 
 def main(folder: Path) -> None:
-    names: dict[str, Any] = {"np": np, "torch": torch, "t": torch.tensor}
+    names: dict[str, Any] = {
+        "np": np,
+        "scipy": scipy,
+        "torch": torch,
+        "t": torch.tensor,
+    }
     agreed = 0
     with (folder / "arrays").open("rb") as file, np.errstate(all="ignore"):
         for case in (folder / "cases").read_text().splitlines():
             _, tolerance, expression = case.split("\t")
             a, b, found = read(file), read(file), read(file)
-            expected = np.asarray(eval(expression, names | {"a": a, "b": b}))
+            inputs = {"a": a, "b": b}
+            if a.shape == (4, 6):
+                inputs |= {"s": a @ a.T + 9 * np.eye(4), "v": b[:, 0], "z": a + 1j * b}
+            expected = np.asarray(eval(expression, names | inputs))
+            if expected.dtype.kind == "c":
+                expected = np.stack([expected.real.ravel(), expected.imag.ravel()], 1)
             if agrees(found, expected, float(tolerance)):
                 agreed += 1
             else:

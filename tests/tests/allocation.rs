@@ -124,3 +124,24 @@ fn a_panic_halfway_through_from_fn_frees_the_columns() {
     let work = || assert!(panic::catch_unwind(|| Tensor::<_, Shape![100]>::from_fn(cell)).is_err());
     assert!(allocations(work) >= 4);
 }
+
+#[test]
+#[cfg(feature = "algebra")]
+fn linear_algebra_on_a_small_array_allocates_nothing() {
+    use tensor::linalg::*;
+    macro_rules! check {
+        ($($n:literal)*) => {$(
+            let a = Array::<f64, Shape![$n, $n]>::from_fn(|[i, j]| 1.0 / (1 + i.abs_diff(j)) as f64);
+            let work = || {
+                let systems = (solve(a, a).unwrap(), inv(a).unwrap(), lstsq(a, a).unwrap(), pinv(a).unwrap());
+                let factors = (cholesky(a).unwrap(), qr(a).unwrap(), svd(a).unwrap(), eigh(a).unwrap());
+                let more = (matrix_power(a, -3).unwrap(), solve_triangular(a, a, Triangle::Lower).unwrap());
+                (systems, factors, more, det(a), trace(a), matrix_rank(a).unwrap(), vector_norm(a, 2.0))
+            };
+            // faer sets itself up on its first call.
+            work();
+            assert_eq!(allocations(work), 0, "at {}", $n);
+        )*};
+    }
+    check!(3 8);
+}

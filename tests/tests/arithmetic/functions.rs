@@ -9,6 +9,9 @@ use tensor::{math, prelude::*};
 unsafe extern "C" {
     safe fn erf(x: f64) -> f64;
     safe fn erfc(x: f64) -> f64;
+    safe fn asinh(x: f64) -> f64;
+    safe fn acosh(x: f64) -> f64;
+    safe fn atanh(x: f64) -> f64;
 }
 
 type Vector<T> = Tensor<T, Shape![_]>;
@@ -26,7 +29,7 @@ struct Case<T: Float> {
     ulps: f64,
 }
 
-fn cases<T: Float>() -> [Case<T>; 8] {
+fn cases<T: Float>() -> [Case<T>; 21] {
     macro_rules! cases {
         ($($name:ident $ulps:literal $reference:expr;)*) => {[$(Case {
             name: stringify!($name),
@@ -43,6 +46,19 @@ fn cases<T: Float>() -> [Case<T>; 8] {
         erf 2.0 |x| erf(x);
         sin 3.0 f64::sin;
         cos 3.0 f64::cos;
+        tan 4.0 f64::tan;
+        expm1 3.0 f64::exp_m1;
+        log1p 2.0 f64::ln_1p;
+        log2 3.0 f64::log2;
+        log10 3.0 f64::log10;
+        sinh 3.0 f64::sinh;
+        cosh 2.0 f64::cosh;
+        asin 3.0 f64::asin;
+        acos 2.0 f64::acos;
+        atan 3.0 f64::atan;
+        asinh 3.0 |x| asinh(x);
+        acosh 3.0 |x| acosh(x);
+        atanh 3.0 |x| atanh(x);
         sigmoid 3.0 |x| x.min(0.0).exp() / (1.0 + (-x.abs()).exp());
         gelu 8.0 |x| x.clamp(-40.0, f64::INFINITY) * (0.5 * erfc(-x / SQRT_2));
     }
@@ -99,7 +115,8 @@ fn ulp(x: f64, digits: u32, least: f64) -> f64 {
 fn samples(count: usize) -> [Vector<f64>; 2] {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut x = vec![
-        0.0, 5e-324, 1e-310, 1e-45, 1e-40, 1.0, 88.72, 88.73, 103.9, 709.78, 709.79, 745.1,
+        0.0, 5e-324, 1e-310, 1e-45, 1e-40, 1.0, 88.72, 88.73, 103.9, 709.78, 709.79, 89.41, 89.42,
+        710.47, 710.48, 745.1,
     ];
     x.extend([
         1e5,
@@ -131,7 +148,7 @@ fn check<T: Float>(x: &Vector<T>, digits: u32, least: f64, allowed: impl Fn(&Cas
         println!("{} {}: {error:.2} ulp at {at:e}", case.name, T::TYPE);
         error <= allowed(&case)
     });
-    assert_eq!(worst, [true; 8]);
+    assert_eq!(worst, [true; 21]);
 }
 
 #[test]

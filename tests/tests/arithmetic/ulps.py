@@ -8,6 +8,7 @@ import mpmath as mp  # type: ignore[import-untyped, unused-ignore]
 mp.mp.prec = 90
 composed = {
     "sigmoid": lambda x: 1 / (1 + mp.exp(-x)),
+    "log2": lambda x: mp.log(x, 2),
     "gelu": lambda x: x * mp.ncdf(x),
 }
 worst: dict[tuple[str, float], float] = {}

@@ -13,7 +13,6 @@ fn types_that_are_not_ours() {
     for (name, found) in [
         ("objects", "[2]|O (pickled Python objects)"),
         ("strings", "[2]<U5 (strings)"),
-        ("complex", "[2]<c8 (complex numbers)"),
         ("dates", "[2]<M8[D] (dates)"),
         (
             "bfloat16",
@@ -33,6 +32,29 @@ fn types_that_are_not_ours() {
     assert_eq!(
         refusal(&fixture_bytes("record_with_object.npy")),
         "id: expected one of the scalar types, found [2]u8 (pickled with Python objects)"
+    );
+}
+
+#[test]
+fn complex_numbers_are_a_record_of_their_parts() {
+    #[derive(tensor::Element, Clone, Copy, Debug, PartialEq)]
+    struct Parts {
+        re: f32,
+        im: f32,
+    }
+    let parts: Vec<Parts> = npy::load(fixture("complex.npy")).unwrap();
+    assert_eq!(parts, [Parts { re: 0.0, im: 0.0 }; 2]);
+    // A record that only looks like one is written as it always was.
+    assert!(
+        String::from_utf8_lossy(&npy::to_vec(&parts).unwrap())
+            .contains("[('re', '<f4'), ('im', '<f4')]")
+    );
+    assert_eq!(
+        message(npy::load::<Vec<f32>>(fixture("complex.npy")))
+            .split_once(": ")
+            .unwrap()
+            .1,
+        "expected [_]f32, found [2]{re, im}"
     );
 }
 

@@ -1,5 +1,6 @@
 //! Results beside NumPy's and PyTorch's.
 
+mod algebra;
 mod cases;
 mod operations;
 mod table;
