@@ -35,6 +35,14 @@ impl<'a> Contender<'a> {
         }
     }
 
+    /// Compares what `summary` makes of the result, and not the result itself.
+    pub fn compared_by(self, summary: impl FnOnce(Vec<f64>) -> Vec<f64>) -> Self {
+        Self {
+            values: summary(self.values),
+            ..self
+        }
+    }
+
     /// Work whose result is `values`.
     pub fn timed(name: &'static str, values: Vec<f64>, mut work: impl FnMut() + 'a) -> Self {
         Self::self_timed(name, values, move |times| {

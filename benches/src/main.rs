@@ -1,10 +1,13 @@
 //! Times `tensor` beside its peers: `cargo run --release -p benches [filter]`.
 
+mod algebra;
 mod checkpoints;
 mod copy;
 mod dlpack;
+mod elementary;
 mod elementwise;
 mod encoder;
+mod fft;
 mod futhark;
 mod harness;
 mod inputs;
@@ -15,6 +18,7 @@ mod maths;
 mod matmul;
 mod outcome;
 mod python;
+mod random;
 mod records;
 mod reduce;
 mod server;
@@ -28,11 +32,15 @@ use std::process::ExitCode;
 const TOPICS: &[fn(&mut Suite)] = &[
     elementwise::rows,
     maths::rows,
+    elementary::rows,
     reduce::rows,
     copy::rows,
     matmul::rows,
     records::rows,
     tables::rows,
+    random::rows,
+    algebra::rows,
+    fft::rows,
     training::rows,
     encoder::rows,
     threads::rows,

@@ -20,6 +20,7 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    algebra: "docs/algebra.md",
     architecture: "docs/architecture.md",
     arithmetic: "docs/arithmetic.md",
     build_time: "docs/build-time.md",

@@ -64,6 +64,13 @@ under! { [Element + Scalar + Number + Float] |x|
     scatters: (x.index_add::<0>(tensor![0], T::ONE), x.put_along_axis::<0>(x.argmax_keep::<0>(), T::ONE));
     other_sums: (x.nansum(), x.nanmean_axis::<0>(), x.sum_as::<f64>(), x.map(Some).mean_some());
     growing: { let mut y = [&x].concat_all::<0>(); y.push(x.sum_axis::<0>()); y.extend(&x); y };
+    more_functions: (x.view().log1p().tan().asinh().sign().trunc(), x.view().atan2(&x), x.view().nextafter(&x), x.signbit());
+    floored: (x.view().floor_divide(&x), x.view().remainder(&x), x.allclose(&x, 0.0, 0.0), x.assert_allclose(&x, 0.0, 0.0));
+    deviations: (x.std(), x.std_corrected_axis::<0>(1.0), x.cumprod::<0>(), x.diff::<1>());
+    bands: (x.tril(0), x.diag_embed(), x.tile::<0>(2), x.repeat_each::<0>(tensor![1, 0, 2, 1]), x.diagonal());
+    grids: Tensor::<T, Shape![3]>::linspace(T::ZERO, T::ONE).meshgrid(x.sum_axis::<0>());
+    contractions: (tensor::einsum!("ij,jk->ki", x, x), tensor::reduce!(x, "i j ->", max), x.tensordot::<2, _>(&x));
+    draws: { let mut rng = tensor::random::Rng::new(0); (rng.normal::<T, _>(x.shape()), rng.weighted(x.shape(), x.flatten())) };
     exchange: (tensor::futhark::to_binary(&x).is_ok(), x.to_string(), x.into_dlpack());
 }
 

@@ -33,6 +33,11 @@ twins! {
     concat_other_axes_differ
     concat_past_the_table
     concat_to_wrong_length
+    diagonal_not_square
+    diff_long_axis
+    einsum_lengths
+    einsum_rank
+    einsum_unknown_axis
     flatten_past_the_table
     matmul_batches
     matmul_inner_lengths
@@ -55,6 +60,7 @@ twins! {
     rearrange_unknown_group
     rearrange_unstated_length
     rearrange_wrong_rank
+    reduce_without_a_reduction
     reshape_count
     reshape_count_beside_run_time_axis
     reshape_loses_run_time_axis
@@ -88,8 +94,11 @@ twins! {
     step_of_zero_on_run_time_axis
     take_by_array
     take_by_slice
+    tensordot_lengths
+    tile_long_axis
     top_k_too_many
     transpose_vector
+    tril_of_vector
     unsqueeze_out_of_range
     windows_too_long
     write_through_broadcast

@@ -4,8 +4,9 @@ use ui_tests::{SHAPE_MISTAKES, files};
 
 #[test]
 fn each_mistake_gives_one_short_error_on_the_users_line() {
-    let errors = files(SHAPE_MISTAKES, "stderr");
-    assert!(errors.keys().eq(files(SHAPE_MISTAKES, "rs").keys()));
+    let folders = [SHAPE_MISTAKES, &["shapes/algebra"]].concat();
+    let errors = files(&folders, "stderr");
+    assert!(errors.keys().eq(files(&folders, "rs").keys()));
     for (name, text) in errors {
         assert_eq!(
             text.lines()

@@ -1,0 +1,5 @@
+# Bounds that have been loosened since the last release, so that all that met the old one meets the new.
+# `.ci/api --release` makes these rules idle.
+
+# Every `Number` is `Numeric`.
+/ ((Add|Sub|Mul|Div)(Assign)?<R>|Neg) for &?Tensor</s/^impl<T: Number,/impl<T: Numeric,/

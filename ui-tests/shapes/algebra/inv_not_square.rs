@@ -1,0 +1,6 @@
+use tensor::{linalg, prelude::*};
+
+fn main() {
+    let x = Tensor::<f32, Shape![2, 3]>::zeros();
+    let _ = linalg::inv(&x);
+}

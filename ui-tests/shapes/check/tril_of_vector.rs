@@ -1,0 +1,6 @@
+use tensor::prelude::*;
+
+fn main() {
+    let x = tensor![1, 2];
+    let _ = x.tril(0);
+}
