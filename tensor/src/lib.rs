@@ -68,6 +68,9 @@
 //! assert_eq!(fused, (x * centred).relu());
 //! ```
 //!
+//! [`einsum!`] and [`reduce!`] work over named axes, and [`random`] draws tensors. The features `linalg`,
+//! `complex` and `fft` add the modules `linalg` and `fft`, and complex elements.
+//!
 //! # Your own elements
 //!
 //! [`derive@Element`] lets a struct or enum be a cell. Each of its scalars is stored as a column,

@@ -4,6 +4,7 @@
 use super::copy::copy_cells;
 use super::geometry::Geometry;
 use super::uninit::{Filled, Uninit, walk_into_dense};
+use super::vector::prefetch;
 use super::view::{DynView, DynViewMut};
 use super::walk::Walk;
 use crate::element::{Element, Tree};
@@ -178,9 +179,13 @@ fn cells_along<'a, T: Element>(
 /// # Safety
 /// Those cells can be read, and `to` has room for them elsewhere.
 unsafe fn gather(to: *mut u8, from: *const u8, size: usize, offsets: &[isize]) {
+    const AHEAD: usize = 48;
     let copy = |size: usize| {
         for (at, &offset) in offsets.iter().enumerate() {
             let cell = from.wrapping_offset(offset.wrapping_mul(size as isize));
+            if let Some(later) = offsets.get(at + AHEAD) {
+                prefetch(from.wrapping_offset(later.wrapping_mul(size as isize)));
+            }
             // SAFETY: the caller vouches for both cells.
             unsafe { to.add(at * size).copy_from_nonoverlapping(cell, size) }
         }

@@ -9,6 +9,12 @@ use crate::shape::{Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::Storage;
 use crate::tensor::{Operand, Tensor};
 
+/// `F` as a closure, for the reason that the one of `functions` gives.
+fn inlined<F: Function2, T: Float, const FUSED: bool>() -> impl Fn(T, T) -> T + Sync {
+    #[inline(always)]
+    |x, y| F::of::<T, FUSED>(x, y)
+}
+
 macro_rules! of_one {
     ($($(#[$doc:meta])* $name:ident: $f:expr, $x:literal => $y:literal;)*) => {$(
         $(#[$doc])*
@@ -52,9 +58,9 @@ macro_rules! of_two {
             S: Broadcast<R::Shape>,
         {
             if SimdLevel::current() == SimdLevel::Scalar {
-                binary(self, other, $F::of::<T, false>)
+                binary(self, other, inlined::<$F, T, false>())
             } else {
-                binary(self, other, $F::of::<T, true>)
+                binary(self, other, inlined::<$F, T, true>())
             }
         }
     )*};

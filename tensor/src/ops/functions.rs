@@ -9,14 +9,21 @@ use crate::shape::{Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::Storage;
 use crate::tensor::{Operand, Tensor};
 
+/// `F` as a closure. A function itself is called through a shim, which is not inlined once it is large,
+/// and then has neither vectors nor fused multiply-add.
+fn inlined<F: Function, T: Float, const FUSED: bool>() -> impl Fn(T) -> T + Sync {
+    #[inline(always)]
+    |x| F::of::<T, FUSED>(x)
+}
+
 /// `F` of each cell, with fused multiply-add at the levels that have it.
 #[inline]
 #[track_caller]
 pub(super) fn evaluate<F: Function, T: Float, X: Operand<T>>(x: X) -> Tensor<T, X::Shape> {
     if SimdLevel::current() == SimdLevel::Scalar {
-        unary(x, F::of::<T, false>)
+        unary(x, inlined::<F, T, false>())
     } else {
-        unary(x, F::of::<T, true>)
+        unary(x, inlined::<F, T, true>())
     }
 }
 

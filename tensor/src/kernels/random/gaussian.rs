@@ -55,11 +55,11 @@ macro_rules! gaussian {
                     + s * series(s * s, const { super::odd_reciprocals::<$ln>() })
             }
 
-            /// Two normal values, from a uniform `u` above 0 and up to 1, and a uniform `turn` within ±1.
+            /// Two normal values, from the logarithm of a uniform fraction, and a uniform `turn` within ±1.
             /// The two low bits of `quarter` pick the quarter of the circle that `turn` spans.
             #[inline(always)]
-            pub fn pair(u: $float, turn: $float, quarter: u32) -> [$float; 2] {
-                let length = (-2.0 * ln(u)).sqrt();
+            pub fn pair(logarithm: $float, turn: $float, quarter: u32) -> ($float, $float) {
+                let length = (-2.0 * logarithm).sqrt();
                 let radius = $float::from_bits(
                     length.to_bits() ^ <$bits>::from(quarter >> 1) << (<$bits>::BITS - 1),
                 );
@@ -69,9 +69,9 @@ macro_rules! gaussian {
                 let cos = radius
                     * (1.0 - square * series(square, const { super::alternating::<$cos>(2) }));
                 if quarter & 1 == 0 {
-                    [cos, sin]
+                    (cos, sin)
                 } else {
-                    [sin, cos]
+                    (sin, cos)
                 }
             }
         }

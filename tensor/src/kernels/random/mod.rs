@@ -37,45 +37,74 @@ impl From<Stream> for Cells {
     }
 }
 
-/// Fills `output`, where `f` makes each `CELLS` values from `WORDS` words.
-fn draw<T: Scalar, const WORDS: usize, const CELLS: usize>(
+/// The blocks that are drawn at once.
+const BLOCKS: usize = 256;
+
+/// Fills `output`, where `convert` appends `per_block` values for each block that it is given.
+fn from_blocks<T: Scalar>(
     output: &mut Slots<T>,
     cells: Cells,
-    f: impl Fn([u32; WORDS]) -> [T; CELLS] + Sync,
+    per_block: usize,
+    convert: impl Fn(&[[u32; 4]], &mut Writer<'_, T>) + Sync,
 ) -> &mut [T] {
-    const BLOCKS: usize = 8 * GROUP;
-    let (per_block, cost) = (4 / WORDS * CELLS, output.len().saturating_mul(32));
+    let cost = output.len().saturating_mul(32);
     fill_in_parallel(output, 1, cost, |mut at, part| {
-        let (end, mut part) = (at + part.len(), Writer::new(part));
-        let (mut groups, mut values) = ([[[0; 4]; GROUP]; BLOCKS / GROUP], [T::ZERO; 4 * BLOCKS]);
+        let (end, mut part, mut groups) = (
+            at + part.len(),
+            Writer::new(part),
+            [[[0; 4]; GROUP]; BLOCKS / GROUP],
+        );
         while at < end {
             let number = cells.start + at / cells.len * cells.step + at % cells.len;
-            let skipped = number % per_block;
-            let count = (end - at)
-                .min(cells.len - at % cells.len)
-                .min(BLOCKS * per_block - skipped);
-            let blocks = (skipped + count).div_ceil(per_block);
+            let (skipped, left) = (
+                number % per_block,
+                (end - at).min(cells.len - at % cells.len),
+            );
+            let whole = if skipped == 0 {
+                (left / per_block).min(BLOCKS)
+            } else {
+                0
+            };
             cells.stream.fill(
                 (number / per_block) as u64,
-                &mut groups[..blocks.div_ceil(GROUP)],
+                &mut groups[..whole.max(1).div_ceil(GROUP)],
             );
-            let words = groups.as_flattened()[..blocks].as_flattened();
-            dispatch::draws(Convert(words.as_chunks().0, values.as_chunks_mut().0, &f));
-            part.extend_from_slice(&values[skipped..][..count]);
-            at += count;
+            if whole > 0 {
+                convert(&groups.as_flattened()[..whole], &mut part);
+                at += whole * per_block;
+            } else {
+                let (mut values, count) = ([T::ZERO; 4], left.min(per_block - skipped));
+                convert(&groups[0][..1], &mut Writer::over(&mut values));
+                part.extend_from_slice(&values[skipped..][..count]);
+                at += count;
+            }
         }
         part.finish()
     })
 }
 
-struct Convert<'a, Words, Values, F>(&'a [Words], &'a mut [Values], &'a F);
+/// Fills `output`, where `f` makes each value from `WORDS` words.
+fn draw<T: Scalar, const WORDS: usize>(
+    output: &mut Slots<T>,
+    cells: Cells,
+    f: impl Fn([u32; WORDS]) -> T + Sync,
+) -> &mut [T] {
+    from_blocks(output, cells, 4 / WORDS, |blocks, output| {
+        dispatch::draws(Convert(blocks.as_flattened().as_chunks().0, output, &f))
+    })
+}
 
-impl<Words: Copy, Values, F: Fn(Words) -> Values> Loop for Convert<'_, Words, Values, F> {
+struct Convert<'a, 'o, Words, T, F>(&'a [Words], &'a mut Writer<'o, T>, &'a F);
+
+impl<Words: Copy, T: Copy, F: Fn(Words) -> T> Loop for Convert<'_, '_, Words, T, F> {
     #[inline(always)]
     fn run<Level>(self) {
-        for (values, &words) in self.1.iter_mut().zip(self.0) {
-            *values = self.2(words);
-        }
+        let Self(words, output, f) = self;
+        output.extend_with(
+            words.len(),
+            #[inline(always)]
+            |at| [(*f)(words[at])],
+        );
     }
 }
 
@@ -104,7 +133,7 @@ pub(crate) fn uniform<T: Float>(output: &mut Slots<T>, cells: Cells) -> &mut [T]
             output,
             cells,
             #[inline(always)]
-            |words| [cast(long_fraction(words))],
+            |words| cast(long_fraction(words)),
         );
     }
     let digits = || match T::TYPE {
@@ -116,42 +145,63 @@ pub(crate) fn uniform<T: Float>(output: &mut Slots<T>, cells: Cells) -> &mut [T]
         output,
         cells,
         #[inline(always)]
-        |[word]| [cast(fraction(word, digits()))],
+        |[word]| cast(fraction(word, digits())),
     )
 }
 
 pub(crate) fn normal<T: Float>(output: &mut Slots<T>, cells: Cells) -> &mut [T] {
-    if const { T::TYPE.has(Precision::Double) } {
-        draw(
-            output,
-            cells,
-            #[inline(always)]
-            |[a, b, c, d]| {
-                let turn = 2.0 * long_fraction([c, d]) - 1.0;
-                let [x, y] = gaussian::double::pair(1.0 - long_fraction([a, b]), turn, c & 3);
-                [cast(x), cast(y)]
-            },
-        )
-    } else {
+    let per_block = if T::TYPE.has(Precision::Double) { 2 } else { 4 };
+    from_blocks(output, cells, per_block, |blocks, output| {
+        dispatch::draws(Normal(blocks, output))
+    })
+}
+
+/// The logarithms have a pass of their own, which shortens the chains of dependent operations. No pair
+/// is passed as an array, which would make it one 64-bit integer, and halve the lanes of a vector.
+struct Normal<'a, 'o, T>(&'a [[u32; 4]], &'a mut Writer<'o, T>);
+
+impl<T: Float> Loop for Normal<'_, '_, T> {
+    #[inline(always)]
+    fn run<Level>(self) {
+        use gaussian::{double, single};
+        let (Self(blocks, output), mut values) = (self, [[T::ZERO; 2]; 2 * BLOCKS]);
+        if const { T::TYPE.has(Precision::Double) } {
+            let mut logarithms = [0.0; BLOCKS];
+            for (logarithm, words) in logarithms.iter_mut().zip(blocks) {
+                *logarithm = double::ln(1.0 - long_fraction([words[0], words[1]]));
+            }
+            for ((pair, words), &logarithm) in values.iter_mut().zip(blocks).zip(&logarithms) {
+                let (x, y) = double::pair(
+                    logarithm,
+                    2.0 * long_fraction([words[2], words[3]]) - 1.0,
+                    words[2] & 3,
+                );
+                (pair[0], pair[1]) = (cast(x), cast(y));
+            }
+            output.extend_from_slice(values[..blocks.len()].as_flattened());
+            return;
+        }
+        let (mut logarithms, pairs) = ([0.0; 2 * BLOCKS], blocks.as_flattened().as_chunks::<2>().0);
         // All bits go into the radius, since its least values make the tails.
-        draw(
-            output,
-            cells,
-            #[inline(always)]
-            |[a, b]| {
-                let turn = (b & !3 | 2) as i32 as f32 * power_of_two(-31) as f32;
-                let [x, y] =
-                    gaussian::single::pair(fraction(a, 31) + power_of_two(-32) as f32, turn, b & 3);
-                [cast(x), cast(y)]
-            },
-        )
+        for (logarithm, words) in logarithms.iter_mut().zip(pairs) {
+            *logarithm = single::ln(fraction(words[0], 31) + power_of_two(-32) as f32);
+        }
+        for ((pair, words), &logarithm) in values.iter_mut().zip(pairs).zip(&logarithms) {
+            let (x, y) = single::pair(
+                logarithm,
+                (words[1] & !3 | 2) as i32 as f32 * power_of_two(-31) as f32,
+                words[1] & 3,
+            );
+            (pair[0], pair[1]) = (cast(x), cast(y));
+        }
+        output.extend_from_slice(values[..pairs.len()].as_flattened());
     }
 }
 
 /// A number below `count`, from 128 random bits.
 #[inline(always)]
 pub(crate) fn below([a, b, c, d]: [u32; 4], count: u128) -> u64 {
-    ((u128::from(long([c, d])) * count + (u128::from(long([a, b])) * count >> 64)) >> 64) as u64
+    ((u128::from(long([c, d])) * count + ((u128::from(long([a, b])) * count) >> 64)) >> 64) as u64
 }
 
 /// `count` integers from `least` on. No probability is off by more than one part in 2³².
@@ -165,7 +215,7 @@ pub(crate) fn integers<T: Integer>(
             output,
             cells,
             #[inline(always)]
-            move |words| [T::plus(least, cast(below(words, count)))],
+            move |words| T::plus(least, cast(below(words, count))),
         );
     }
     let count = count as u64;
@@ -174,10 +224,10 @@ pub(crate) fn integers<T: Integer>(
         cells,
         #[inline(always)]
         move |[low, high]| {
-            [T::plus(
+            T::plus(
                 least,
-                cast((u64::from(high) * count + (u64::from(low) * count >> 32)) >> 32),
-            )]
+                cast((u64::from(high) * count + ((u64::from(low) * count) >> 32)) >> 32),
+            )
         },
     )
 }
@@ -188,7 +238,7 @@ pub(crate) fn bernoulli(output: &mut Slots<bool>, cells: Cells, probability: f64
         output,
         cells,
         #[inline(always)]
-        move |words| [long_fraction(words) < probability],
+        move |words| long_fraction(words) < probability,
     )
 }
 
@@ -199,7 +249,7 @@ pub(crate) fn categories<'a>(
     shares: &[f64],
 ) -> &'a mut [i64] {
     draw(output, cells, |words| {
-        [shares.partition_point(|&share| share <= long_fraction(words)) as i64]
+        shares.partition_point(|&share| share <= long_fraction(words)) as i64
     })
 }
 

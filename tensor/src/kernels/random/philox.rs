@@ -7,7 +7,7 @@ const KEY_STEPS: [u32; 2] = [0x9E37_79B9, 0xBB67_AE85];
 const ROUNDS: usize = 10;
 
 /// [`Stream::fill`] takes a multiple of so many blocks.
-pub(super) const GROUP: usize = 16;
+pub(super) const GROUP: usize = 8;
 
 /// The random words of one call. The seed is the key, and the call the upper half of the counter.
 #[derive(Clone, Copy)]
@@ -100,24 +100,31 @@ impl dispatch::WithAvx2 for Blocks<'_> {
                 (state[0], state[1]) = (numbers, v._mm256_srli_epi64::<32>(numbers));
                 numbers = v._mm256_add_epi64(numbers, pulp::cast([4u64; 4]));
             }
-            for key in &keys {
-                for state in &mut states {
-                    let first = v._mm256_mul_epu32(state[0], multipliers[0]);
-                    let second = v._mm256_mul_epu32(state[2], multipliers[1]);
-                    *state = [
-                        v._mm256_xor_si256(
-                            v._mm256_srli_epi64::<32>(second),
-                            v._mm256_xor_si256(state[1], key[0]),
-                        ),
-                        second,
-                        v._mm256_xor_si256(
-                            v._mm256_srli_epi64::<32>(first),
-                            v._mm256_xor_si256(state[3], key[1]),
-                        ),
-                        first,
-                    ];
-                }
-            }
+            let mut round = std::convert::identity(
+                #[inline(always)]
+                |key: &[__m256i; 2]| {
+                    for state in &mut states {
+                        let first = v._mm256_mul_epu32(state[0], multipliers[0]);
+                        let second = v._mm256_mul_epu32(state[2], multipliers[1]);
+                        *state = [
+                            v._mm256_xor_si256(
+                                v._mm256_srli_epi64::<32>(second),
+                                v._mm256_xor_si256(state[1], key[0]),
+                            ),
+                            second,
+                            v._mm256_xor_si256(
+                                v._mm256_srli_epi64::<32>(first),
+                                v._mm256_xor_si256(state[3], key[1]),
+                            ),
+                            first,
+                        ];
+                    }
+                },
+            );
+            // Written out, so that the processor can start on the next group before this one ends.
+            let [k0, k1, k2, k3, k4, k5, k6, k7, k8, k9] = &keys;
+            macro_rules! rounds { ($($key:ident)*) => { $(round($key);)* } }
+            rounds!(k0 k1 k2 k3 k4 k5 k6 k7 k8 k9);
             for (blocks, [a, b, c, d]) in group.as_chunks_mut::<4>().0.iter_mut().zip(states) {
                 let front = v._mm256_blend_epi32::<0xAA>(a, v._mm256_slli_epi64::<32>(b));
                 let back = v._mm256_blend_epi32::<0xAA>(c, v._mm256_slli_epi64::<32>(d));

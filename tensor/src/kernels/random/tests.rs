@@ -77,11 +77,11 @@ fn a_value_depends_on_its_number_alone() {
 
 #[test]
 fn the_extreme_words_give_finite_normal_values() {
-    let [x, y] = gaussian::single::pair(power_of_two(-32) as f32, 0.0, 0);
+    let (x, y) = gaussian::single::pair(gaussian::single::ln(power_of_two(-32) as f32), 0.0, 0);
     assert!((x - 6.660_437).abs() < 1e-5 && y == 0.0);
     assert_eq!(
-        gaussian::single::pair(fraction(u32::MAX, 31), -1.0, 3),
-        [0.0; 2]
+        gaussian::single::pair(gaussian::single::ln(fraction(u32::MAX, 31)), -1.0, 3),
+        (0.0, 0.0)
     );
     assert_eq!(long_fraction([u32::MAX; 2]), 1.0 - f64::EPSILON / 2.0);
     assert_eq!(below([u32::MAX; 4], 1 << 64), u64::MAX);
