@@ -205,11 +205,9 @@ def print_comparison(other: Side, this: Side, options: argparse.Namespace) -> No
         "shape": ("a further shape", lambda side: side.further_shape(few, many)),
         "encoder": (
             "each side's `encoder`, after an edit",
-            lambda side: side.encoder(side.checkout / "encoder"),
-        ),
-        "same-encoder": (
-            "this side's `encoder` on each library",
-            lambda side: side.encoder(ROOT / "encoder"),
+            lambda side: side.encoder(
+                next(side.checkout.glob("**/encoder/Cargo.toml")).parent
+            ),
         ),
         "cold": ("a cold release build", Side.cold_release),
     }
@@ -232,7 +230,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument(
         "--only",
         action="append",
-        choices=["rearrange", "shape", "encoder", "same-encoder", "cold"],
+        choices=["rearrange", "shape", "encoder", "cold"],
         help="compare this alone; may be repeated",
     )
     options = parser.parse_args()

@@ -1,14 +1,13 @@
 """Times Python expressions for `src/python.rs`, one command to a line."""
 
-import functools
 import importlib
-import os
 import sys
 import timeit
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import networks
 import numpy as np
 import numpy.typing as npt
 import torch
@@ -24,26 +23,13 @@ def arrays(path: str) -> Iterator[npt.NDArray[Any]]:
             yield np.fromfile(file, dtype, int(shape.prod())).reshape(shape)
 
 
-@functools.cache
-def bert() -> Any:
-    transformers = importlib.import_module("transformers")
-    transformers.logging.disable_progress_bar()
-    transformers.logging.set_verbosity_error()
-    folder = os.environ["TENSOR_MODEL"]
-    return transformers.BertModel.from_pretrained(
-        folder, add_pooling_layer=False
-    ).eval()
-
-
-def embed(tokens: torch.Tensor) -> torch.Tensor:
-    with torch.inference_mode():
-        mean = bert()(tokens[None]).last_hidden_state[0].mean(0)
-        return torch.nn.functional.normalize(mean, dim=0)
-
-
 def prepare(library: str, expression: str, source: str, target: str) -> timeit.Timer:
     """Evaluates the expression once, and writes its result to `target` as f64."""
-    names: dict[str, Any] = {"np": np, "torch": torch, "embed": embed}
+    names: dict[str, Any] = vars(networks) | {
+        "np": np,
+        "torch": torch,
+        "F": torch.nn.functional,
+    }
     if library in ("Polars", "pyarrow"):
         pl, pq = map(importlib.import_module, ["polars", "pyarrow.parquet"])
         read = pl.read_parquet if library == "Polars" else pq.read_table

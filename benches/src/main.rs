@@ -6,16 +6,17 @@ mod copy;
 mod dlpack;
 mod elementary;
 mod elementwise;
-mod encoder;
 mod fft;
 mod futhark;
 mod harness;
 mod inputs;
+mod layers;
 mod limit;
 #[cfg(feature = "linked")]
 mod linked;
 mod maths;
 mod matmul;
+mod models;
 mod outcome;
 mod python;
 mod random;
@@ -42,7 +43,8 @@ const TOPICS: &[fn(&mut Suite)] = &[
     algebra::rows,
     fft::rows,
     training::rows,
-    encoder::rows,
+    layers::rows,
+    models::rows,
     threads::rows,
     futhark::rows,
     checkpoints::rows,

@@ -18,7 +18,7 @@ thread_local!(static WORKER: RefCell<Worker> = RefCell::new(Worker::start()));
 impl Worker {
     fn start() -> Self {
         let child = Command::new("python3")
-            .args(["-c", include_str!("../worker.py")])
+            .args(["-B", concat!(env!("CARGO_MANIFEST_DIR"), "/worker.py")])
             .env("OPENBLAS_NUM_THREADS", "1")
             .env("OMP_NUM_THREADS", "1")
             .env("POLARS_MAX_THREADS", "1")
@@ -51,11 +51,19 @@ fn ask(words: &[&str]) -> String {
 /// `inputs` is a tensor or a tuple of tensors, which the expressions call `a`, `b`, `c` and `d`.
 /// For work in place, pass the output too: `np.exp(a, out=b)`. An empty expression is left out.
 pub fn contenders<'a>(inputs: &impl Data, numpy: &str, torch: &str) -> Vec<Contender<'a>> {
+    contenders_of(inputs, &[("NumPy", numpy), ("PyTorch", torch)])
+}
+
+/// [`contenders`] for any libraries. All but PyTorch get NumPy's arrays.
+pub fn contenders_of<'a>(
+    inputs: &impl Data,
+    expressions: &[(&'static str, &str)],
+) -> Vec<Contender<'a>> {
     let folder = tempfile::tempdir().unwrap();
     let input = folder.path().join("input").display().to_string();
     futhark::write_binary(std::fs::File::create(&input).unwrap(), inputs).unwrap();
     ask(&["forget"]);
-    let wanted = [("NumPy", numpy), ("PyTorch", torch)].into_iter();
+    let wanted = expressions.iter().copied();
     wanted
         .filter(|(_, expression)| !expression.is_empty())
         .map(|(library, expression)| prepare(library, expression, &input))

@@ -140,6 +140,7 @@ mod kernels;
 #[cfg(feature = "linalg")]
 pub mod linalg;
 pub mod math;
+pub mod nn;
 #[cfg(feature = "npy")]
 pub mod npy;
 mod ops;

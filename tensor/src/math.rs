@@ -68,6 +68,10 @@ functions! {
     sigmoid: Sigmoid(x), "1.0" => "0.731059";
     /// `x (1 + erf(x / √2)) / 2`.
     gelu: Gelu(x), "1.0" => "0.841345";
+    /// `x * sigmoid(x)`.
+    silu: Silu(x), "1.0" => "0.731059";
+    /// The form of [`gelu`] with `tanh`.
+    gelu_tanh: GeluTanh(x), "1.0" => "0.841192";
     /// The sine of an angle in radians. Its branch for huge angles keeps a closure from being
     /// vectorised: [`Tensor::sin`](crate::Tensor::sin) is faster.
     sin: Sin(x), "1.0" => "0.841471";

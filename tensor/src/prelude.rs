@@ -12,6 +12,7 @@ pub use crate::zip;
 #[cfg(feature = "complex")]
 pub use crate::ComplexMath as _;
 pub use crate::Scatter as _;
+pub use crate::nn::Convolve as _;
 pub use crate::{Array, Concat, Narrow, Stack, Take};
 pub use crate::{Bitwise, Element, Float, Integer, Number, Scalar, bf16, f16};
 pub use crate::{Const, Dense, Dim, Dyn, Layout, One, Shape, ShapeError, StaticShape, Strided};

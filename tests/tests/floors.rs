@@ -20,6 +20,7 @@ const FLOORS: [&[&str]; 9] = [
         "random",
         "linalg",
         "fft",
+        "nn",
     ],
     &["device", "tvm", "parquet"],
     &["python", "sharded"],

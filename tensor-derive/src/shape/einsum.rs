@@ -65,6 +65,9 @@ pub(crate) fn generate(krate: &TokenTree, input: ParseStream) -> Result<TokenStr
                 trait SameAxis<Other> {}
                 #[diagnostic::do_not_recommend]
                 impl<D> SameAxis<D> for D {}
+                // With one impl, rustc would infer `Other` and report a mismatch in its own words.
+                #[diagnostic::do_not_recommend]
+                impl<D> SameAxis<[D; 0]> for D {}
                 fn same_axis<D: SameAxis<Other>, Other>(_: (D, Other)) {}
                 #compare;
             }));

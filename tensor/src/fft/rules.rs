@@ -1,7 +1,7 @@
 //! What can be transformed, and the lengths of the results.
 
 use crate::element::Element;
-use crate::scalar::Real;
+use crate::scalar::{Real, Scalar};
 use crate::shape::{Axis, Dim, Dyn, Formula, Shape, Through};
 use crate::tensor::View;
 use num_complex::Complex;
@@ -13,24 +13,28 @@ use typenum::{Diff, Prod, Shright, Sum, U1, U2};
     message = "a tensor of `{Self}` has no Fourier transform",
     note = "the elements must be f32, f64 or a `Complex` of either: `astype::<f32>()` converts a tensor"
 )]
-pub trait Sample: Element + Sealed {
-    /// The type of its parts.
-    type Real: Real;
-
+pub trait Sample: Element + Parts<Real: Real> {
     /// The real parts, and the imaginary ones if there are some.
     #[doc(hidden)]
     fn __parts(cells: View<'_, Self, (Dyn,)>) -> [&[Self::Real]; 2];
 }
 
-pub trait Sealed {}
+/// The type of an element's parts. Every scalar has it, or rustc would find no method on a tensor of
+/// integers, and never come to the message of [`Sample`].
+pub trait Parts {
+    type Real;
+}
 
-impl<T: Real> Sealed for T {}
-impl<T: Real> Sealed for Complex<T> {}
+impl<T: Scalar> Parts for T {
+    type Real = T;
+}
+
+impl<T> Parts for Complex<T> {
+    type Real = T;
+}
 
 #[diagnostic::do_not_recommend]
 impl<T: Real> Sample for T {
-    type Real = T;
-
     fn __parts(cells: View<'_, T, (Dyn,)>) -> [&[T]; 2] {
         [cells.into_erased().as_slice().unwrap_or_default(), &[]]
     }
@@ -38,8 +42,6 @@ impl<T: Real> Sample for T {
 
 #[diagnostic::do_not_recommend]
 impl<T: Real> Sample for Complex<T> {
-    type Real = T;
-
     fn __parts(cells: View<'_, Self, (Dyn,)>) -> [&[T]; 2] {
         let Complex { re, im } = cells.into_fields();
         [re, im].map(|part| T::__parts(part)[0])

@@ -101,10 +101,10 @@ macro_rules! at_current_level {
 }
 
 entries! {
-    kernels: axpy_gemv convert copy dot dot_gemv fold fold_columns packed_gemm small_squares softmax
-        transposed_gemm unpacked_gemm;
-    loops: any cumsum draws elementwise explicit finish_folds for_each_mut gather integer_gemm layer_norm
-        records top_k
+    kernels: activation axpy_gemv convert copy dot dot_gemv fold fold_columns half_gemv log_sum_exp
+        packed_gemm prepacked_gemm small_squares softmax transposed_gemm unpacked_gemm;
+    loops: any byte_gemm cumsum draws elementwise explicit finish_folds for_each_mut gather integer_gemm layer_norm
+        normalise_row plane_convolution pool records top_k winograd
         #[cfg(feature = "fft")] fft_staging
         #[cfg(feature = "linalg")] small_solves;
 }

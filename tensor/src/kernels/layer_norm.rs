@@ -23,22 +23,23 @@ pub(crate) fn layer_norm<T: Float>(values: &mut [T], len: usize, inner: usize, e
 
 // Not generic, so that they are compiled once, in this crate.
 fn single(values: &mut [f32], len: usize, inner: usize, epsilon: f64) {
-    let smallest = f32::MIN_POSITIVE / f32::EPSILON;
-    in_groups(values, len, inner, epsilon, smallest.into());
+    in_groups(values, len, inner, epsilon);
 }
 
 fn double(values: &mut [f64], len: usize, inner: usize, epsilon: f64) {
-    in_groups(
-        values,
-        len,
-        inner,
-        epsilon,
-        f64::MIN_POSITIVE / f64::EPSILON,
-    );
+    in_groups(values, len, inner, epsilon);
 }
 
-/// Below `smallest`, a variance may have lost digits to squares that underflowed.
-fn in_groups<T: Float>(values: &mut [T], len: usize, inner: usize, epsilon: f64, smallest: f64) {
+/// Below this, a variance may have lost digits to squares that underflowed.
+pub(super) fn smallest_variance<T: Float>() -> f64 {
+    match T::TYPE.precision() {
+        Precision::Double => f64::MIN_POSITIVE / f64::EPSILON,
+        _ => (f32::MIN_POSITIVE / f32::EPSILON).into(),
+    }
+}
+
+fn in_groups<T: Float>(values: &mut [T], len: usize, inner: usize, epsilon: f64) {
+    let smallest = smallest_variance::<T>();
     if values.is_empty() {
         return;
     }
@@ -70,22 +71,22 @@ fn in_groups<T: Float>(values: &mut [T], len: usize, inner: usize, epsilon: f64,
 
 /// What to do to one lane. The mean is `centre + offset`, to twice the digits of `T`.
 #[derive(Clone, Copy)]
-struct Scaling<T> {
-    centre: T,
-    offset: T,
+pub(super) struct Scaling<T> {
+    pub(super) centre: T,
+    pub(super) offset: T,
     /// NaN if the variance is out of the range in which it can be trusted.
-    factor: T,
+    pub(super) factor: T,
 }
 
 impl<T: Float> Scaling<T> {
-    const IDENTITY: Self = Self {
+    pub(super) const IDENTITY: Self = Self {
         centre: T::ZERO,
         offset: T::ZERO,
         factor: T::ONE,
     };
 
     #[inline(always)]
-    fn new(moments: Moments, epsilon: f64, smallest: f64) -> Self {
+    pub(super) fn new(moments: Moments, epsilon: f64, smallest: f64) -> Self {
         let ([centre, offset], variance) = (moments.mean(), moments.variance() + epsilon);
         let is_trusted = (smallest <= variance) & (variance <= 1.0 / smallest);
         Self {
@@ -100,14 +101,14 @@ impl<T: Float> Scaling<T> {
     }
 
     #[inline(always)]
-    fn apply(self, x: &mut T) {
-        *x = (*x - self.centre - self.offset) * self.factor;
+    pub(super) fn of(self, x: T) -> T {
+        (x - self.centre - self.offset) * self.factor
     }
 }
 
 /// Normalises every `step`th of `values`, whatever their magnitude.
 #[cold]
-fn carefully<T: Float>(values: &mut [T], step: usize, epsilon: f64) {
+pub(super) fn carefully<T: Float>(values: &mut [T], step: usize, epsilon: f64) {
     let moments = ScaledMoments::of(values.iter().step_by(step).map(|&x| cast(x)));
     let standardise = moments.map(|moments| moments.standardiser(epsilon));
     for x in values.iter_mut().step_by(step) {
@@ -129,13 +130,13 @@ impl<T: Float> Loop for Scale<'_, T> {
         for (plane, scalings) in planes.zip(self.scalings.chunks_exact(self.inner)) {
             if let [scaling] = *scalings {
                 for x in plane {
-                    scaling.apply(x);
+                    *x = scaling.of(*x);
                 }
                 continue;
             }
             for row in plane.chunks_exact_mut(self.inner) {
                 for (x, scaling) in row.iter_mut().zip(scalings) {
-                    scaling.apply(x);
+                    *x = scaling.of(*x);
                 }
             }
         }

@@ -16,6 +16,7 @@ mod level;
 pub(crate) mod linalg;
 pub(crate) mod matmul;
 mod matrix;
+pub(crate) mod nn;
 pub(crate) mod parallel;
 pub(crate) mod random;
 pub(crate) mod reduce;

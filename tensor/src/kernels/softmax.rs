@@ -172,7 +172,7 @@ fn greater<T: Float>(a: T, b: T) -> T {
 }
 
 #[inline(always)]
-fn max<T: Native, S: Simd>(simd: S, row: &[T]) -> T {
+pub(super) fn max<T: Native, S: Simd>(simd: S, row: &[T]) -> T {
     let width = T::Vector::<S>::WIDTH;
     if row.len() < width {
         return row.iter().copied().fold(row[0], greater);
@@ -193,7 +193,7 @@ fn max<T: Native, S: Simd>(simd: S, row: &[T]) -> T {
 
 /// The sum of a few hundred values at most.
 #[inline(always)]
-fn sum<T: Native, S: Simd>(simd: S, values: &[T]) -> T {
+pub(super) fn sum<T: Native, S: Simd>(simd: S, values: &[T]) -> T {
     let mut vectors = values.chunks_exact(T::Vector::<S>::WIDTH);
     let mut total = T::Vector::<S>::splat(simd, T::ZERO);
     for vector in &mut vectors {
@@ -205,7 +205,7 @@ fn sum<T: Native, S: Simd>(simd: S, values: &[T]) -> T {
 
 /// A step of Kahan's summation, whose error does not grow with the number of terms.
 #[inline(always)]
-fn accumulate<T: Float>(total: &mut T, excess: &mut T, x: T) {
+pub(super) fn accumulate<T: Float>(total: &mut T, excess: &mut T, x: T) {
     let term = x - *excess;
     let sum = *total + term;
     (*total, *excess) = (sum, (sum - *total) - term);

@@ -330,7 +330,6 @@ impl<'a, T: Scalar> Uninit<'a, T> {
 }
 
 /// Overwrites `output` with the cells of `source`, in row-major order. It must have as many.
-#[cfg(feature = "linalg")]
 pub(super) fn copy_into<T: Scalar>(output: &mut [T], source: &DynView<'_, T>) {
     let sizes = [output.len()];
     // SAFETY: the slice is one column of so many cells, and is ours alone. A copy writes only values.

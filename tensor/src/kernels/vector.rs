@@ -50,6 +50,13 @@ pub(super) trait Vector: Copy {
         let values = &values[index * Self::WIDTH..][..Self::WIDTH];
         Self::from_register(simd, pod_read_unaligned(cast_slice(values)))
     }
+
+    /// Overwrites vector number `index` of `values`.
+    #[inline(always)]
+    fn store(self, values: &mut [Self::Scalar], index: usize) {
+        values[index * Self::WIDTH..][..Self::WIDTH]
+            .copy_from_slice(cast_slice(&[self.register()]));
+    }
 }
 
 macro_rules! vector {

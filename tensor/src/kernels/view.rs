@@ -209,7 +209,6 @@ impl<'a, T: Scalar> DynView<'a, T> {
     }
 
     /// The cells, if they are dense.
-    #[cfg(any(feature = "fft", feature = "linalg"))]
     pub(crate) fn as_slice(&self) -> Option<&'a [T]> {
         let len = self.dense_len?;
         // SAFETY: so many cells lie in a row from the first.
@@ -218,7 +217,6 @@ impl<'a, T: Scalar> DynView<'a, T> {
 
     /// Each matrix of the last two axes, in the row-major order of `batch`. It panics unless the other
     /// axes stretch to that.
-    #[cfg(feature = "linalg")]
     pub(super) fn matrices(
         &self,
         batch: &[usize],

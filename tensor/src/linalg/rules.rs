@@ -43,8 +43,8 @@ impl<S: Matrices<Rows: DimMin<S::Columns, Output = K>>, K: Dim> Thin for S {
 
 /// The shape and `R` broadcast, and the last axis of each is 3.
 #[diagnostic::on_unimplemented(
-    message = "the shapes `{Self}` and `{R}` have no cross product",
-    label = "the last axis of each must have the constant length 3, and the others broadcast"
+    message = "cannot take this cross product, whose first operand has the shape `{Self}`",
+    label = "the last axis of both must have the constant length 3, and the others broadcast"
 )]
 pub trait Cross<R>: Shape {
     /// The shape of the product.

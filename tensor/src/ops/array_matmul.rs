@@ -1,6 +1,6 @@
 //! The matrix product of inline arrays.
 
-use crate::kernels::matmul::inline_product;
+use crate::kernels::matmul::{SMALL_BYTES, inline_product, small_product};
 use crate::scalar::{Number, Scalar};
 use crate::shape::{Matmul, Shape, StaticShape};
 use crate::tensor::{Array, Operand};
@@ -11,9 +11,9 @@ const LONGEST_INLINE: usize = 512;
 impl<T: Scalar, S: StaticShape> Array<T, S> {
     /// [`Tensor::matmul`](crate::Tensor::matmul), as a new `Array`.
     ///
-    /// With an inner length up to 512 it allocates nothing, and is compiled into the caller with the
-    /// instructions of the build's target. Such a product is a plain loop, so a sum that overflows on
-    /// the way stays infinite. Products larger than about 8×8 are faster through [`view`](Self::view).
+    /// With an inner length up to 512 it allocates nothing. Floats from about 12×12 to 32×32 run on the
+    /// kernels of tensors. Any other such product is a plain loop that is compiled into the caller, so a
+    /// sum that overflows on the way stays infinite, and a large one is faster through [`view`](Self::view).
     ///
     /// ```
     /// # use tensor::prelude::*;
@@ -49,6 +49,10 @@ impl<T: Scalar, S: StaticShape> Array<T, S> {
         if const { from_end::<S>(0) > LONGEST_INLINE } {
             return self.view().matmul(other).to_array();
         }
+        if const { R::Shape::RANK == 2 && is_worth_dispatch::<T, S, R::Shape>() } {
+            small_product(product.as_mut_slice(), a, b, [a.len() / k, k, n]);
+            return product;
+        }
         if const { R::Shape::RANK <= 2 } {
             inline_product(product.as_mut_slice(), a, b, [a.len() / k, k, n]);
             return product;
@@ -61,6 +65,25 @@ impl<T: Scalar, S: StaticShape> Array<T, S> {
         }
         product
     }
+}
+
+/// Whether the kernels would be faster than a plain loop, and need no allocation.
+const fn is_worth_dispatch<T: Scalar, S: Shape, R: Shape>() -> bool {
+    let (Some(left), Some(right)) = (S::COUNT, R::COUNT) else {
+        return false;
+    };
+    let (k, n, most) = (
+        from_end::<S>(0),
+        from_end::<R>(0),
+        SMALL_BYTES / size_of::<T>(),
+    );
+    T::TYPE.is_float()
+        && size_of::<T>() >= 4
+        && k > 0
+        && (n >= 16 || n >= 8 && k <= 16)
+        && right <= most
+        && left / k * n <= most
+        && left * n >= 1500
 }
 
 /// The length of the axis that has `later` axes after it, or 1 if there is none.

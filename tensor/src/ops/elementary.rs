@@ -1,19 +1,11 @@
 //! The relatives of `exp`, `ln` and `sin`, cell by cell.
 
-use super::apply::binary;
-use super::functions::{evaluate, of_angles};
-use crate::kernels::SimdLevel;
+use super::functions::{evaluate, evaluate_two, of_angles};
 use crate::scalar::function::*;
 use crate::scalar::{Float, Scalar};
 use crate::shape::{Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::Storage;
 use crate::tensor::{Operand, Tensor};
-
-/// `F` as a closure, for the reason that the one of `functions` gives.
-fn inlined<F: Function2, T: Float, const FUSED: bool>() -> impl Fn(T, T) -> T + Sync {
-    #[inline(always)]
-    |x, y| F::of::<T, FUSED>(x, y)
-}
 
 macro_rules! of_one {
     ($($(#[$doc:meta])* $name:ident: $f:expr, $x:literal => $y:literal;)*) => {$(
@@ -57,11 +49,7 @@ macro_rules! of_two {
             T: Float,
             S: Broadcast<R::Shape>,
         {
-            if SimdLevel::current() == SimdLevel::Scalar {
-                binary(self, other, inlined::<$F, T, false>())
-            } else {
-                binary(self, other, inlined::<$F, T, true>())
-            }
+            evaluate_two::<$F, _, _, _, _>(self, other)
         }
     )*};
 }
@@ -90,6 +78,12 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         /// The inverse tangent of each cell.
         #[doc(alias = "arctan")]
         atan: evaluate::<Atan, _, _>, "[0.0, 2.0]" => "[0.0, 1.107149]";
+        /// `x * sigmoid(x)` of each cell.
+        #[doc(alias = "swish")]
+        silu: evaluate::<Silu, _, _>, "[0.0, 1.0]" => "[0.0, 0.7310586]";
+        /// The form of [`gelu`](Self::gelu) that GPT-2 has: `x (1 + tanh(√(2/π) (x + 0.044715 x³))) / 2`.
+        #[doc(alias = "gelu_new")]
+        gelu_tanh: evaluate::<GeluTanh, _, _>, "[0.0, 1.0]" => "[0.0, 0.841192]";
         /// The hyperbolic sine of each cell.
         sinh: evaluate::<Sinh, _, _>, "[0.0, 1.0]" => "[0.0, 1.175201]";
         /// The hyperbolic cosine of each cell.

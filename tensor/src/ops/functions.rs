@@ -2,9 +2,11 @@
 
 use super::apply::{binary, unary};
 use crate::kernels::{SimdLevel, search};
-use crate::scalar::function::{Ceil, Erf, Exp, Floor, Function, Ln, Round, Sqrt, Tanh};
+use crate::scalar::function::{
+    Ceil, Erf, Exp, Floor, Function, Function2, Ln, Pow, Round, Sqrt, Tanh,
+};
 use crate::scalar::function::{Cos, NearCos, NearSin, Sin, is_huge_angle};
-use crate::scalar::{Float, Number, Precision, Scalar, cast};
+use crate::scalar::{Float, Number, Scalar};
 use crate::shape::{Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::Storage;
 use crate::tensor::{Operand, Tensor};
@@ -24,6 +26,24 @@ pub(super) fn evaluate<F: Function, T: Float, X: Operand<T>>(x: X) -> Tensor<T, 
         unary(x, inlined::<F, T, false>())
     } else {
         unary(x, inlined::<F, T, true>())
+    }
+}
+
+/// [`evaluate`] for two operands, which broadcast to `O`.
+#[inline]
+#[track_caller]
+pub(super) fn evaluate_two<F: Function2, T: Float, X: Operand<T>, Y: Operand<T>, O: Shape>(
+    x: X,
+    y: Y,
+) -> Tensor<T, O> {
+    fn inlined<F: Function2, T: Float, const FUSED: bool>() -> impl Fn(T, T) -> T + Sync {
+        #[inline(always)]
+        |x, y| F::of::<T, FUSED>(x, y)
+    }
+    if SimdLevel::current() == SimdLevel::Scalar {
+        binary(x, y, inlined::<F, T, false>())
+    } else {
+        binary(x, y, inlined::<F, T, true>())
     }
 }
 
@@ -56,12 +76,8 @@ fn square<T: Number>(x: T) -> T {
 }
 
 #[inline(always)]
-fn pow<T: Float>(x: T, y: T) -> T {
-    if const { T::TYPE.has(Precision::Double) } {
-        cast(f64::powf(cast(x), cast(y)))
-    } else {
-        cast(f32::powf(cast(x), cast(y)))
-    }
+fn square_first<T: Number>(x: T, _: T) -> T {
+    square(x)
 }
 
 /// These take `self`, and reuse its memory if it is owned and dense. Call them on a
@@ -99,8 +115,9 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         unary(self, square)
     }
 
-    /// Each cell to the power of `exponent`, which broadcasts. It is [`f32::powf`] of one cell at a
-    /// time, so [`square`](Self::square) and [`sqrt`](Self::sqrt) are far faster.
+    /// Each cell to the power of `exponent`, which broadcasts. It has the special cases of
+    /// [`f32::powf`], and is within 1 [ulp](crate::math#accuracy). In `f64` it takes one cell at a time, unless
+    /// the exponent is the number 2.
     ///
     /// # Panics
     ///
@@ -119,7 +136,10 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         T: Float,
         S: Broadcast<R::Shape>,
     {
-        binary(self, exponent, pow)
+        if exponent.as_view().dense_slice() == Some(&[T::ONE + T::ONE]) {
+            return binary(self, exponent, square_first);
+        }
+        evaluate_two::<Pow, _, _, _, _>(self, exponent)
     }
 
     /// The square root of each cell, correctly rounded. It is NaN below zero.

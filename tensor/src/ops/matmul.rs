@@ -3,7 +3,7 @@
 use crate::kernels::matmul::matmul;
 use crate::kernels::{DynView, uninit::Slots};
 use crate::scalar::{Number, Scalar};
-use crate::shape::{self, Dims, Layout, MAX_RANK, Matmul, Shape};
+use crate::shape::{self, Layout, MAX_RANK, Matmul, Shape};
 use crate::storage::Storage;
 use crate::tensor::{Operand, Tensor};
 
@@ -39,15 +39,26 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     {
         let other = other.as_view();
         let (a, b) = (self.erased(), other.erased());
-        // The bound has compared static lengths already.
-        let shape = if const { S::STATIC.is_some() && R::Shape::STATIC.is_some() } {
-            <S as Matmul<R::Shape>>::Output::STATIC.expect("the shape is static")
-        } else {
-            let sizes = product_sizes((a.sizes(), S::STRETCHES), (b.sizes(), R::Shape::STRETCHES));
-            shape::from_sizes(&sizes[..<S as Matmul<R::Shape>>::Output::RANK])
-        };
-        Tensor::from_kernel(shape, multiplying(&a, &b))
+        Tensor::from_kernel(
+            product_shape(self.shape(), other.shape()),
+            multiplying(&a, &b),
+        )
     }
+}
+
+/// It panics if run-time lengths differ.
+#[inline(always)]
+#[track_caller]
+pub(crate) fn product_shape<S: Matmul<R, Output = O>, R: Shape, O: Shape>(a: S, b: R) -> O {
+    // The bound has compared static lengths already.
+    if const { S::STATIC.is_some() && R::STATIC.is_some() } {
+        return O::STATIC.expect("the shape is static");
+    }
+    let sizes = product_sizes(
+        (a.sizes().as_ref(), S::STRETCHES),
+        (b.sizes().as_ref(), R::STRETCHES),
+    );
+    shape::from_sizes(&sizes[..O::RANK])
 }
 
 fn multiplying<T: Number>(

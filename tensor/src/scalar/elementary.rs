@@ -61,17 +61,25 @@ macro_rules! elementary {
                 $float::from_bits((n << FRACTION_BITS).wrapping_add(ONE))
             }
 
-            /// `x` 2ⁿ, by two factors which stay normal when the result overflows or is subnormal.
+            const SHIFT: $bits = 100;
+            /// Undoes 2 to the power of `SHIFT`.
+            const BACK: $float = 1.0 / (1u128 << SHIFT) as $float;
+
+            /// `lifted` times `factor`, which is [`BACK`] unless the result is normal. `lifted` is not
+            /// negative. A subnormal result is put together from bits, since a processor may take a
+            /// hundred cycles over a product that underflows.
             #[inline(always)]
-            fn scale(x: $float, n: $bits) -> $float {
-                x * power(n >> 1) * power(n - (n >> 1))
+            fn lowered(lifted: $float, factor: $float) -> $float {
+                const LEAST: $float = $float::MIN_POSITIVE / BACK;
+                let subnormal = $float::from_bits((lifted + LEAST).to_bits().wrapping_sub(LEAST.to_bits()));
+                let normal = (if LEAST > lifted { LEAST } else { lifted }) * factor;
+                if lifted < LEAST { subnormal } else { normal }
             }
 
-            /// [`scale`] for `n` up to zero, where one of the two factors can be a constant.
+            /// `x` 2ⁿ, for an `x` that is not negative and `n` up to zero.
             #[inline(always)]
             fn shrink(x: $float, n: $bits) -> $float {
-                const SHIFT: $bits = 100;
-                x * power(n.wrapping_add(SHIFT)) * (1.0 / (1u128 << SHIFT) as $float)
+                lowered(x * power(n.wrapping_add(SHIFT)), BACK)
             }
 
             /// n and r such that x = n ln 2 + r, with |r| at most ln 2 / 2.
@@ -91,7 +99,9 @@ macro_rules! elementary {
             #[inline(always)]
             pub fn exp<const FUSED: bool>(x: $float) -> $float {
                 let (n, r) = split::<FUSED>(x.clamp(-$exp_limit, $exp_limit));
-                scale(exp_near_zero::<FUSED>(r), n)
+                // Either of the two factors stays normal when the result does not.
+                let (lift, factor) = if x < 16.0 { (SHIFT, BACK) } else { (SHIFT.wrapping_neg(), 1.0 / BACK) };
+                lowered(exp_near_zero::<FUSED>(r) * power(n.wrapping_add(lift)), factor)
             }
 
             #[inline(always)]
@@ -164,6 +174,24 @@ macro_rules! elementary {
             pub fn sigmoid<const FUSED: bool>(x: $float) -> $float {
                 let small = exp_of_negative::<FUSED>(-x.abs());
                 (if x < 0.0 { small } else { 1.0 }) / (1.0 + small)
+            }
+
+            /// `x` times the sigmoid of `gate`, which is zero for an infinity that is gated off.
+            #[inline(always)]
+            fn gated<const FUSED: bool>(x: $float, gate: $float) -> $float {
+                (if gate < -$exp_limit { -0.0 } else { x }) * sigmoid::<FUSED>(gate)
+            }
+
+            #[inline(always)]
+            pub fn silu<const FUSED: bool>(x: $float) -> $float {
+                gated::<FUSED>(x, x)
+            }
+
+            /// x (1 + tanh(y)) / 2 = x sigmoid(2y).
+            #[inline(always)]
+            pub fn gelu_tanh<const FUSED: bool>(x: $float) -> $float {
+                const SLOPE: $float = SQRT_2 * std::$float::consts::FRAC_2_SQRT_PI;
+                gated::<FUSED>(x, x * mul_add::<FUSED>(x * x, 0.044715 * SLOPE, SLOPE))
             }
 
             /// `factor` Φ(-a), for `a` from zero to `TAIL_END`. Φ is the normal distribution.

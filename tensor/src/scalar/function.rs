@@ -55,6 +55,8 @@ functions! {
     Erf: |x| single::erf::<FUSED>(x), double::erf::<FUSED>(x);
     Sigmoid: |x| single::sigmoid::<FUSED>(x), double::sigmoid::<FUSED>(x);
     Gelu: |x| single::gelu::<FUSED>(x), double::gelu::<FUSED>(x);
+    Silu: |x| single::silu::<FUSED>(x), double::silu::<FUSED>(x);
+    GeluTanh: |x| single::gelu_tanh::<FUSED>(x), double::gelu_tanh::<FUSED>(x);
     /// Right unless [`is_huge_angle`].
     NearSin: |x| single::sin::<FUSED>(x), double::sin::<FUSED>(x);
     /// Right unless [`is_huge_angle`].
@@ -114,6 +116,42 @@ functions_of_two! {
     Atan2: inverse_trigonometric::atan2;
     Hypot: inverse_trigonometric::hypot;
     LogAddExp: hyperbolic::logaddexp;
+}
+
+/// `x` to the power of `y`. In `f64` it is the standard library's, which does not vectorise.
+pub(crate) struct Pow;
+
+impl Function2 for Pow {
+    #[inline(always)]
+    fn of<T: Float, const FUSED: bool>(x: T, y: T) -> T {
+        if const { T::TYPE.has(Precision::Double) } {
+            return cast(f64::powf(cast(x), cast(y)));
+        }
+        // The error of the logarithm grows with the result's exponent, so both steps have twice the digits.
+        let (x, y): (f32, f32) = (cast(x), cast(y));
+        let (n, f) = double::fraction(x.abs().into());
+        let ln =
+            double::mul_add::<FUSED>(n, std::f64::consts::LN_2, double::ln_near_one::<FUSED>(f));
+        let exponent = f64::from(y) * double::logarithm(x.abs().into(), ln);
+        let (n, r) = double::split::<FUSED>(exponent.clamp(-110.0, 110.0));
+        let magnitude = ((1.0 + double::expm1_near_zero::<FUSED>(r)) * double::power(n)) as f32;
+        let magnitude = if (y == 0.0) | (x.abs() == 1.0) & (!y.is_nan() | (x == 1.0)) {
+            1.0
+        } else {
+            magnitude
+        };
+        let (is_whole, is_even) = (y.trunc() == y, (0.5 * y).trunc() == 0.5 * y);
+        let signed = if is_whole & !is_even {
+            magnitude.copysign(x)
+        } else {
+            magnitude
+        };
+        cast(if (x < 0.0) & (x > f32::NEG_INFINITY) & !is_whole {
+            f32::NAN
+        } else {
+            signed
+        })
+    }
 }
 
 /// Whether reducing `x` needs more digits of π than the straight-line code has.

@@ -36,7 +36,7 @@ macro_rules! table {
 }
 tensor_derive::__length_table!(table);
 
-pub(super) type Number<D> = <D as ToNumber>::Number;
+pub type Number<D> = <D as ToNumber>::Number;
 
 /// Division with no remainder, which waits until the divisor is known.
 ///

@@ -38,7 +38,7 @@ pub use nested::Nested;
 pub use resize::{Diff, Pad, Repeat, StepBy, Windows};
 pub use tuple::{PerAxis, Reshape, Shape};
 
-pub(crate) use arithmetic::DividesInto;
+pub(crate) use arithmetic::{DividesInto, Number, ToNumber};
 pub(crate) use broadcast::{broadcast_shapes, stretch_strides};
 pub(crate) use dim::Name;
 pub(crate) use error::Pattern;
@@ -46,8 +46,7 @@ pub(crate) use layout::{dense_strides, is_dense};
 pub(crate) use matrices::side;
 pub(crate) use nested::Depth;
 pub(crate) use resize::Trim;
-#[cfg(feature = "fft")]
-pub(crate) use resize::{Formula, Through};
+pub(crate) use resize::{Formula, RoundsUp, Through};
 pub(crate) use tuple::{
-    Dims, MAX_RANK, Same, checked_count, count, fit, from_sizes, least_sizes, ranks, resized,
+    MAX_RANK, Same, checked_count, count, fit, from_sizes, least_sizes, ranks, resized,
 };

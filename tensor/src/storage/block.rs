@@ -4,6 +4,7 @@
 #![allow(unsafe_code)]
 
 use super::OutOfMemory;
+use super::spare::Spare;
 use std::alloc::{self, Layout};
 use std::mem::ManuallyDrop;
 use std::ops::Range;
@@ -93,6 +94,21 @@ impl Block {
         Some(Self(start.cast()))
     }
 
+    #[inline]
+    fn allocate(size: usize, zeroed: bool) -> Option<Self> {
+        let allocate = if zeroed {
+            alloc::alloc_zeroed
+        } else {
+            alloc::alloc
+        };
+        // SAFETY: the size is not zero, since it includes a header.
+        let attempt = || Self::from_allocation(unsafe { allocate(layout(size)) }, size);
+        attempt().or_else(|| {
+            free_spare();
+            attempt()
+        })
+    }
+
     /// How far into the allocation the column starts.
     #[inline]
     fn padding(self) -> usize {
@@ -123,9 +139,27 @@ impl Block {
         // SAFETY: that was the last reference, and the header records the allocation's layout.
         unsafe {
             let header = self.0.read();
-            alloc::dealloc(self.0.as_ptr().cast(), layout(header.size));
+            SPARE.give(Allocation(self, header.size), header.size);
         }
     }
+}
+
+/// A block whose header has been dropped, and its size. Nothing else points to it.
+struct Allocation(Block, usize);
+
+impl Drop for Allocation {
+    #[inline]
+    fn drop(&mut self) {
+        // SAFETY: the block was allocated with this size, and is ours alone.
+        unsafe { alloc::dealloc(self.0.0.as_ptr().cast(), layout(self.1)) }
+    }
+}
+
+static SPARE: Spare<Allocation> = Spare::new();
+
+/// Gives the allocations that are kept for reuse back to the system.
+pub(super) fn free_spare() {
+    SPARE.clear();
 }
 
 /// The only reference to a block, to which no other block links.
@@ -140,14 +174,18 @@ impl UniqueBlock {
         foreign: Option<Foreign>,
     ) -> Result<Self, OutOfMemory> {
         let size = size_for(bytes)?;
-        let allocate = if zeroed {
-            alloc::alloc_zeroed
-        } else {
-            alloc::alloc
+        let (block, size) = match SPARE.take(size) {
+            Some((allocation, size)) => {
+                let block = ManuallyDrop::new(allocation).0;
+                // SAFETY: the allocation is ours alone, and has room for so many bytes after its padding.
+                unsafe { block.data().write_bytes(0, if zeroed { bytes } else { 0 }) };
+                (block, size)
+            }
+            None => (
+                Block::allocate(size, zeroed).ok_or(OutOfMemory { bytes })?,
+                size,
+            ),
         };
-        // SAFETY: the size is not zero.
-        let start = unsafe { allocate(layout(size)) };
-        let block = Block::from_allocation(start, size).ok_or(OutOfMemory { bytes })?;
         let header = Header {
             references: AtomicUsize::new(1),
             next: None,

@@ -86,7 +86,10 @@ pub(crate) fn check_room_for_parts(count: usize, each: usize) -> Result<(), OutO
 /// Fails unless there is room for `bytes`, which code that cannot fail is about to allocate.
 pub(crate) fn check_room(bytes: usize) -> Result<(), OutOfMemory> {
     let mut room = Vec::<u8>::new();
-    (room.try_reserve_exact(bytes)).map_err(|_| OutOfMemory { bytes })?;
+    if room.try_reserve_exact(bytes).is_err() {
+        super::block::free_spare();
+        (room.try_reserve_exact(bytes)).map_err(|_| OutOfMemory { bytes })?;
+    }
     // The optimiser would take an allocation that is never used to have succeeded.
     hint::black_box(&mut room);
     Ok(())

@@ -5,6 +5,7 @@ mod buffer;
 mod kinds;
 pub(crate) mod memory;
 mod owners;
+mod spare;
 
 pub(crate) use block::Foreign;
 pub(crate) use buffer::Buffer;

@@ -22,7 +22,10 @@ fn by_loops(pattern: &str, operands: &[Plain]) -> Plain {
     let sizes = Vec::from_iter(output.bytes().map(|name| lengths[usize::from(name - b'a')]));
     let mut cells = vec![0; sizes.iter().product()];
     for mut number in 0..lengths.iter().product() {
-        let index = lengths.map(|len| (number % len, number /= len).0);
+        let index = lengths.map(|len| {
+            let rest = number / len;
+            std::mem::replace(&mut number, rest) % len
+        });
         let place = |names: &str| {
             names
                 .bytes()

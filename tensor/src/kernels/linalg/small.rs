@@ -66,9 +66,9 @@ impl<T: Real, const N: usize> Lu<T, N> {
                 unrolled!(j < N => [a[k][j], a[i][j]] = exchange_if(is_better, [a[k][j], a[i][j]]));
             }
             for i in k + 1..N {
-                a[i][k] = a[i][k] / a[k][k];
+                a[i][k] /= a[k][k];
                 for j in k + 1..N {
-                    a[i][j] = a[i][j] - a[i][k] * a[k][j];
+                    a[i][j] -= a[i][k] * a[k][j];
                 }
             }
         });
@@ -109,14 +109,14 @@ impl<T: Real, const N: usize> Lu<T, N> {
             [x[k], x[i]] = exchange_if(self.exchanges[k][i] > T::ZERO, [x[k], x[i]]);
         });
         unrolled!(i < N => for j in 0..i {
-            x[i] = x[i] - self.factors[i][j] * x[j];
+            x[i] -= self.factors[i][j] * x[j];
         });
         unrolled!(back < N => {
             let i = N - 1 - back;
             for j in (i + 1..N).rev() {
-                x[i] = x[i] - self.factors[i][j] * x[j];
+                x[i] -= self.factors[i][j] * x[j];
             }
-            x[i] = x[i] / self.factors[i][i];
+            x[i] /= self.factors[i][i];
         });
         x
     }

@@ -109,6 +109,7 @@ impl<T: Real, const N: usize> Loop for Solve<'_, T, N> {
                         };
                     }
                 }
+                #[expect(clippy::needless_range_loop, reason = "`lane` indexes three blocks")]
                 for lane in 0..LANES {
                     let lu = Lu {
                         factors: get(&factors, lane),

@@ -16,6 +16,8 @@ const UNPACKED_BYTES: usize = 32 << 10;
 const STREAMING_ROWS: usize = 3;
 /// A result with a side up to this long would leave most of a tile empty.
 const THIN_SIDE: usize = 4;
+/// With a result this small, each value of `b` serves too few to be worth packing, however many it has.
+const NARROW_SIDE: usize = 32;
 /// Up to this many rows, dot products beat packing if each row has as many terms for each.
 const DOT_ROWS: usize = 16;
 
@@ -56,7 +58,7 @@ impl Kernel {
             Self::TransposedGemm
         } else if has_dots && (m.min(n) <= THIN_SIDE || m <= DOT_ROWS.min(k / DOT_ROWS)) {
             Self::DotGemv
-        } else if b_has_rows && is_small {
+        } else if b_has_rows && (is_small || m.max(n) <= NARROW_SIDE) {
             Self::UnpackedGemm
         } else {
             Self::PackedGemm

@@ -1,6 +1,8 @@
 //! A product whose sizes are constants where it is inlined.
 
+use crate::kernels::matrix::Matrix;
 use crate::scalar::{Arithmetic, Number, Scalar, cast};
+use std::mem::MaybeUninit;
 
 /// `c = a × b` for dense matrices, with no dispatch. `k` must not be zero.
 #[inline(always)]
@@ -53,4 +55,18 @@ fn narrow<T: Scalar>(c: &mut [T], a: &[T], b: &[T], [k, n]: [usize; 2]) {
             *c = same_type::<[f32; 4], _>(pulp::cast(sum));
         }
     }
+}
+
+/// The most bytes of the right side or of the result in a [`small_product`].
+pub(crate) const SMALL_BYTES: usize = 8 << 10;
+
+/// [`inline_product`] on the kernels of the current level, with the result on the stack.
+#[inline]
+pub(crate) fn small_product<T: Number>(c: &mut [T], a: &[T], b: &[T], [m, k, n]: [usize; 3]) {
+    let mut slots = [MaybeUninit::uninit(); SMALL_BYTES / size_of::<f32>()];
+    c.copy_from_slice(super::multiply(
+        &mut slots[..m * n],
+        Matrix::from_slice(a, [m, k]),
+        Matrix::from_slice(b, [k, n]),
+    ));
 }

@@ -6,18 +6,25 @@
 
 mod batch;
 mod blocked;
+mod bytes;
 mod choice;
+mod half_weights;
 mod inline;
 mod integers;
 mod overflow;
+mod packed;
 mod product;
 #[cfg(test)]
 mod tests;
 mod thin;
 mod tile;
+mod widen;
 mod widened;
 
-pub(crate) use inline::inline_product;
+pub(crate) use inline::{SMALL_BYTES, inline_product, small_product};
+pub(super) use packed::multiply_packed;
+pub(crate) use packed::{Panels, Rows, panel_width};
+pub(crate) use widened::{matmul_bytes, matmul_into_f32};
 
 use super::DynView;
 use super::matrix::Matrix;
@@ -40,7 +47,11 @@ pub(crate) fn matmul<'c, T: Number>(
 }
 
 /// Fills `c` with one product, row by row.
-fn multiply<'c, T: Number>(c: &'c mut Slots<T>, a: Matrix<'_, T>, b: Matrix<'_, T>) -> &'c mut [T] {
+pub(super) fn multiply<'c, T: Number>(
+    c: &'c mut Slots<T>,
+    a: Matrix<'_, T>,
+    b: Matrix<'_, T>,
+) -> &'c mut [T] {
     assert!(a.width() == b.height() && Some(c.len()) == a.height().checked_mul(b.width()));
     if c.is_empty() || a.width() == 0 {
         return uninit::fill(c, T::ZERO);
@@ -52,7 +63,7 @@ fn multiply<'c, T: Number>(c: &'c mut Slots<T>, a: Matrix<'_, T>, b: Matrix<'_, 
     } else if const { T::TYPE.has(Precision::Double) } {
         same_type::<Kernel<f64>, Kernel<T>>(product::multiply_f64)(c, a, b)
     } else if const { T::TYPE.has(Precision::Half) } {
-        widened::multiply::<T, f32>(uninit::fill(c, T::ZERO), a, b)
+        widened::multiply(uninit::fill(c, T::ZERO), a, b)
     } else {
         integers::multiply(uninit::fill(c, T::ZERO), a, b)
     };

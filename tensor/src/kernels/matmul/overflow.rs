@@ -21,7 +21,7 @@ pub(super) fn mend<T: Number>(c: &mut [T], a: Matrix<'_, T>, b: Matrix<'_, T>) {
 #[inline(never)]
 fn mend_f32(c: &mut [f32], a: Matrix<'_, f32>, b: Matrix<'_, f32>) {
     if has_overflowed(c, a, b) {
-        widened::multiply::<f32, f64>(c, a, b);
+        widened::in_blocks::<f64, _, _, _>(c, a, b);
     }
 }
 

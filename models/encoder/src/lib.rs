@@ -2,7 +2,7 @@
 
 mod model;
 
-pub use model::{Embedding, Model, Seq, Tokens};
+pub use model::{Embedding, Model, Seq, Tokens, Weights};
 
 use std::{fs, path::Path};
 use tensor::{prelude::*, safetensors};
@@ -21,7 +21,7 @@ pub struct Encoder {
 impl Encoder {
     /// Reads `model.safetensors` and `tokenizer.json` in `folder`.
     pub fn load(folder: &Path) -> Result<Self> {
-        let model = safetensors::load(folder.join("model.safetensors"))?;
+        let model = Model::new(safetensors::load(folder.join("model.safetensors"))?);
         let path = folder.join("tokenizer.json");
         // `Tokenizer::from_file` is generic, so its parser would be compiled again at each edit here.
         let mut tokenizer = (fs::read_to_string(&path).map_err(Into::into))

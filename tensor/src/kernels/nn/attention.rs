@@ -1,0 +1,147 @@
+//! Scaled dot-product attention. Only the scores of one block of queries exist at a time.
+
+use crate::kernels::matmul::multiply;
+use crate::kernels::matrix::Matrix;
+use crate::kernels::softmax::softmax;
+use crate::kernels::uninit::{self, Slots};
+use crate::kernels::{DynView, search};
+use crate::scalar::{Real, Scalar, cast, is_nan};
+use crate::shape;
+
+/// Queries whose scores are computed together.
+const BLOCK: usize = 96;
+
+/// Which keys a query sees.
+#[derive(Clone, Copy)]
+pub(crate) enum Mask<Allowed, Bias> {
+    All,
+    /// Those up to its own position, where the last query has that of the last key.
+    Causal,
+    Allowed(Allowed),
+    /// All, with this added to their scores.
+    Bias(Bias),
+}
+
+/// Fills `output` for each matrix of `queries`, `keys` and `values`, which broadcast to the leading axes
+/// `batch`. A mask has all the axes of the scores.
+pub(crate) fn attend<'a, T: Real>(
+    output: &'a mut Slots<T>,
+    batch: &[usize],
+    operands: [DynView<'_, T>; 3],
+    mask: Mask<DynView<'_, bool>, DynView<'_, T>>,
+) -> &'a mut [T] {
+    if output.is_empty() {
+        return &mut [];
+    }
+    let (head, keys) = (
+        output.len() / shape::count(batch),
+        operands[1].sizes()[operands[1].sizes().len() - 2],
+    );
+    let cost = size_of_val(output).saturating_mul(keys / 8);
+    uninit::fill_in_parallel(output, head, cost, |start, part| {
+        let mut operands = operands.map(|operand| operand.matrices(batch).skip(start / head));
+        let mut masks = match mask {
+            Mask::All => Mask::All,
+            Mask::Causal => Mask::Causal,
+            Mask::Allowed(allowed) => Mask::Allowed(allowed.matrices(batch).skip(start / head)),
+            Mask::Bias(bias) => Mask::Bias(bias.matrices(batch).skip(start / head)),
+        };
+        let mut buffers = [const { Vec::new() }; 2];
+        uninit::fill_chunks(part, head, |_, output| {
+            const EACH: &str = "each head has its operands";
+            let mask = match &mut masks {
+                Mask::All => Mask::All,
+                Mask::Causal => Mask::Causal,
+                Mask::Allowed(allowed) => Mask::Allowed(allowed.next().expect(EACH)),
+                Mask::Bias(bias) => Mask::Bias(bias.next().expect(EACH)),
+            };
+            one_head(
+                output,
+                operands
+                    .each_mut()
+                    .map(|matrices| matrices.next().expect(EACH)),
+                mask,
+                &mut buffers,
+            )
+        })
+    })
+}
+
+fn one_head<'a, T: Real>(
+    output: &'a mut Slots<T>,
+    [queries, keys, values]: [Matrix<'_, T>; 3],
+    mask: Mask<Matrix<'_, bool>, Matrix<'_, T>>,
+    [scaled, scores]: &mut [Vec<T>; 2],
+) -> &'a mut [T] {
+    let (count, depth, width) = (queries.height(), queries.width(), values.width());
+    let (factor, block): (T, _) = (
+        cast((depth as f64).sqrt().recip()),
+        count.div_ceil(count.div_ceil(BLOCK)).next_multiple_of(6),
+    );
+    let seen_by = |query: usize| match mask {
+        Mask::Causal => (query + 1 + keys.height()).saturating_sub(count),
+        _ => keys.height(),
+    };
+    uninit::fill_chunks(output, block * width, |number, output| {
+        let (first, rows) = (number * block, output.len() / width);
+        let seen = seen_by(first + rows - 1);
+        if seen == 0 {
+            return uninit::fill(output, T::ZERO);
+        }
+        scaled.resize(rows * depth, T::ZERO);
+        uninit::copy_into(scaled, &queries.rows(first, rows).erased());
+        scaled.iter_mut().for_each(|x| *x *= factor);
+        let scaled = Matrix::from_slice(scaled, [rows, depth]);
+        uninit::refill(scores, rows * seen, |scores| {
+            multiply(scores, scaled, keys.rows(0, seen).transposed())
+        });
+        for (query, row) in (first..).zip(scores.chunks_exact_mut(seen)) {
+            let (row, hidden) = row.split_at_mut(seen_by(query));
+            hidden.fill(T::ZERO);
+            match mask {
+                Mask::Allowed(allowed) => {
+                    combine(
+                        row,
+                        allowed,
+                        query,
+                        |score, allowed| if allowed { score } else { T::LOWEST },
+                    )
+                }
+                Mask::Bias(bias) => combine(row, bias, query, |score, bias| score + bias),
+                Mask::All | Mask::Causal => {}
+            }
+            // A query that sees no key gets zeros, and not the NaN of a softmax.
+            if row.first() == Some(&T::LOWEST)
+                && !search::any(row, |score| score > T::LOWEST || is_nan(score))
+            {
+                row.fill(T::ZERO);
+            } else {
+                softmax(row, row.len(), 1);
+            }
+        }
+        multiply(
+            output,
+            Matrix::from_slice(scores, [rows, seen]),
+            values.rows(0, seen),
+        )
+    })
+}
+
+#[inline(always)]
+fn combine<T: Copy, M: Scalar>(
+    scores: &mut [T],
+    mask: Matrix<'_, M>,
+    query: usize,
+    f: impl Fn(T, M) -> T,
+) {
+    match mask.row(query).as_slice() {
+        Some(row) => scores
+            .iter_mut()
+            .zip(row)
+            .for_each(|(score, &cell)| *score = f(*score, cell)),
+        None => scores
+            .iter_mut()
+            .zip(mask.row(query).iter())
+            .for_each(|(score, cell)| *score = f(*score, cell)),
+    }
+}
