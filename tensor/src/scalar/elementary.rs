@@ -99,8 +99,9 @@ macro_rules! elementary {
             #[inline(always)]
             pub fn exp<const FUSED: bool>(x: $float) -> $float {
                 let (n, r) = split::<FUSED>(x.clamp(-$exp_limit, $exp_limit));
+                const DROP: $bits = 2 * FRACTION_BITS as $bits - 6;
                 // Either of the two factors stays normal when the result does not.
-                let (lift, factor) = if x < 16.0 { (SHIFT, BACK) } else { (SHIFT.wrapping_neg(), 1.0 / BACK) };
+                let (lift, factor) = if x < 16.0 { (SHIFT, BACK) } else { (DROP.wrapping_neg(), (1u128 << DROP) as $float) };
                 lowered(exp_near_zero::<FUSED>(r) * power(n.wrapping_add(lift)), factor)
             }
 
