@@ -104,7 +104,7 @@ entries! {
     kernels: activation axpy_gemv convert copy dot dot_gemv fold fold_columns half_gemv log_sum_exp
         packed_gemm prepacked_gemm small_squares softmax transposed_gemm unpacked_gemm;
     loops: any byte_gemm cumsum draws elementwise explicit finish_folds for_each_mut gather integer_gemm layer_norm
-        normalise_row plane_convolution pool records top_k winograd
+        normalise_row plane_convolution points pool records top_k winograd
         #[cfg(feature = "fft")] fft_staging
         #[cfg(feature = "linalg")] small_solves;
 }

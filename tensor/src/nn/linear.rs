@@ -71,6 +71,8 @@ impl<W: Float, T: Real> Packed<W, T> {
             weights: self.weights.as_slice(),
             bias: self.bias.as_slice(),
             columns: self.outputs,
+            depth: self.weights.sizes()[1],
+            width: self.weights.sizes()[2],
         }
     }
 

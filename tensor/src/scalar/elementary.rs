@@ -62,24 +62,22 @@ macro_rules! elementary {
             }
 
             const SHIFT: $bits = 100;
-            /// Undoes 2 to the power of `SHIFT`.
-            const BACK: $float = 1.0 / (1u128 << SHIFT) as $float;
 
-            /// `lifted` times `factor`, which is [`BACK`] unless the result is normal. `lifted` is not
-            /// negative. A subnormal result is put together from bits, since a processor may take a
-            /// hundred cycles over a product that underflows.
+            /// `lifted` divided by 2 to the power of `SHIFT`, unless it is negative or NaN. A processor may take a hundred cycles
+            /// over a product that underflows, so this takes the exponent off the bits. The sum doubles a
+            /// normal result, and rounds a subnormal one.
             #[inline(always)]
-            fn lowered(lifted: $float, factor: $float) -> $float {
-                const LEAST: $float = $float::MIN_POSITIVE / BACK;
-                let subnormal = $float::from_bits((lifted + LEAST).to_bits().wrapping_sub(LEAST.to_bits()));
-                let normal = (if LEAST > lifted { LEAST } else { lifted }) * factor;
-                if lifted < LEAST { subnormal } else { normal }
+            fn lowered(lifted: $float) -> $float {
+                const LEAST: $float = $float::MIN_POSITIVE * (1u128 << SHIFT) as $float;
+                let sum = lifted + if lifted > LEAST { lifted } else { LEAST };
+                $float::from_bits(sum.to_bits().wrapping_sub(LEAST.to_bits()))
             }
 
             /// `x` 2ⁿ, for an `x` that is not negative and `n` up to zero.
             #[inline(always)]
             fn shrink(x: $float, n: $bits) -> $float {
-                lowered(x * power(n.wrapping_add(SHIFT)), BACK)
+                let lifted = x * power(n.wrapping_add(SHIFT));
+                if lifted.is_nan() { lifted } else { lowered(lifted) }
             }
 
             /// n and r such that x = n ln 2 + r, with |r| at most ln 2 / 2.
@@ -99,10 +97,11 @@ macro_rules! elementary {
             #[inline(always)]
             pub fn exp<const FUSED: bool>(x: $float) -> $float {
                 let (n, r) = split::<FUSED>(x.clamp(-$exp_limit, $exp_limit));
+                // The power stays normal when the result overflows, or is subnormal.
                 const DROP: $bits = 2 * FRACTION_BITS as $bits - 6;
-                // Either of the two factors stays normal when the result does not.
-                let (lift, factor) = if x < 16.0 { (SHIFT, BACK) } else { (DROP.wrapping_neg(), (1u128 << DROP) as $float) };
-                lowered(exp_near_zero::<FUSED>(r) * power(n.wrapping_add(lift)), factor)
+                let lift = if x < 16.0 { SHIFT } else { DROP.wrapping_neg() };
+                let lifted = exp_near_zero::<FUSED>(r) * power(n.wrapping_add(lift));
+                if x < 16.0 { lowered(lifted) } else { lifted * (1u128 << DROP) as $float }
             }
 
             #[inline(always)]
@@ -227,7 +226,8 @@ macro_rules! elementary {
             #[inline(always)]
             pub fn gelu<const FUSED: bool>(x: $float) -> $float {
                 let a = at_most(x.abs(), TAIL_END);
-                ((if x > 0.0 { x } else { 0.0 }) - tail::<FUSED>(a, a)).copysign(x)
+                // The floor changes no digit, and keeps the square from underflowing.
+                ((if x > 0.0 { x } else { 0.0 }) - tail::<FUSED>(if a < 1e-18 { 1e-18 } else { a }, a)).copysign(x)
             }
 
             /// n, sin r and cos r such that a = n π/2 + r, for `a` from zero to [`ANGLE_LIMIT`].

@@ -158,8 +158,10 @@ impl Function2 for Pow {
 #[inline(always)]
 pub(crate) fn is_huge_angle<T: Float>(x: T) -> bool {
     if const { T::TYPE.has(Precision::Double) } {
-        cast::<T, f64>(x).abs() > double::ANGLE_LIMIT
+        let size = cast::<T, f64>(x).abs();
+        (size > double::ANGLE_LIMIT) & (size < f64::INFINITY)
     } else {
-        cast::<T, f32>(x).abs() > single::ANGLE_LIMIT
+        let size = cast::<T, f32>(x).abs();
+        (size > single::ANGLE_LIMIT) & (size < f32::INFINITY)
     }
 }

@@ -2,9 +2,9 @@
 //! scalar types, so it is compiled once for each number of operands.
 #![allow(unsafe_code)]
 
-use crate::kernels::parallel;
 use crate::kernels::view::ThreadSafe;
 use crate::kernels::walk::Walk;
+use crate::kernels::{copy as planes, parallel};
 use crate::scalar::ScalarType;
 use std::mem::MaybeUninit;
 
@@ -12,6 +12,9 @@ use std::mem::MaybeUninit;
 const STAGE_BYTES: usize = 2048;
 /// Rows at least this long are worth a call each. Shorter ones are staged several at a time.
 const LONG_ROW: usize = 128;
+/// The cells of a transposed input that are put in order at a time. Read along the output's rows, it would
+/// use one value of each cache line.
+const TILE: usize = 16 << 10;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -93,15 +96,22 @@ impl<const N: usize> Operands<N> {
 unsafe fn in_blocks<const N: usize>(
     operands: [*mut u8; N],
     sizes: [usize; N],
-    walk: &Walk<N>,
+    whole: &Walk<N>,
     update: bool,
     run: &dyn Fn([*mut u8; N], usize),
 ) {
-    let mut walk = *walk;
+    let mut walk = *whole;
     let (columns, column_strides) = walk.pop();
     let (rows, row_strides) = walk.pop();
     if columns == 0 {
         return;
+    }
+    if rows > 1
+        && rows * columns >= TILE / 4
+        && (1..N).any(|i| is_transposed(row_strides[i], column_strides[i]))
+    {
+        // SAFETY: these are the same operands, cells and function.
+        return unsafe { in_tiles(operands, sizes, whole, update, run) };
     }
     let buffer = STAGE_BYTES / sizes.into_iter().fold(1, usize::max);
     let height = if columns < LONG_ROW {
@@ -150,6 +160,75 @@ unsafe fn in_blocks<const N: usize>(
                     unsafe { copy(sizes[0], shape, (homes[0], strides(0)), (block[0], dense)) };
                 }
             }
+        }
+    }
+}
+
+fn is_transposed(row_stride: isize, column_stride: isize) -> bool {
+    row_stride == 1 && column_stride.unsigned_abs() > 1
+}
+
+/// [`in_blocks`] of one tile after another, with each transposed input replaced by a copy of its tile.
+///
+/// # Safety
+/// As for [`Operands::in_runs`].
+#[inline(never)]
+unsafe fn in_tiles<const N: usize>(
+    operands: [*mut u8; N],
+    sizes: [usize; N],
+    whole: &Walk<N>,
+    update: bool,
+    run: &dyn Fn([*mut u8; N], usize),
+) {
+    let mut walk = *whole;
+    let ((columns, column_strides), (rows, row_strides)) = (walk.pop(), walk.pop());
+    let is_copied = |i: usize| i > 0 && is_transposed(row_strides[i], column_strides[i]);
+    let mut tiles: [_; N] = std::array::from_fn(|i| {
+        Box::<[u64]>::new_uninit_slice(if is_copied(i) { TILE * sizes[i] / 8 } else { 0 })
+    });
+    let height = rows.min((TILE / columns).max(32));
+    let width = columns.min(TILE / height);
+    for offsets in walk.offsets() {
+        for (row, column) in (0..rows)
+            .step_by(height)
+            .flat_map(|row| (0..columns).step_by(width).map(move |column| (row, column)))
+        {
+            let shape = [height.min(rows - row), width.min(columns - column)];
+            let (mut starts, mut strides) = (operands, [[shape[1] as isize, 1]; N]);
+            for i in 0..N {
+                let at = offsets[i]
+                    + row as isize * row_strides[i]
+                    + column as isize * column_strides[i];
+                let (home, own) = (
+                    operands[i].wrapping_offset(at * sizes[i] as isize),
+                    [row_strides[i], column_strides[i]],
+                );
+                if is_copied(i) {
+                    starts[i] = tiles[i].as_mut_ptr().cast();
+                    // SAFETY: the tile lies within the operand, and fits its buffer, which is aligned.
+                    unsafe {
+                        planes::copy(
+                            &Walk::new(&shape, [&strides[i], &own]),
+                            sizes[i],
+                            1,
+                            starts[i],
+                            home,
+                        )
+                    };
+                } else {
+                    (starts[i], strides[i]) = (home, own);
+                }
+            }
+            // SAFETY: these are some of the same cells, or of their copies.
+            unsafe {
+                in_blocks(
+                    starts,
+                    sizes,
+                    &Walk::new(&shape, strides.each_ref().map(|strides| &strides[..])),
+                    update,
+                    run,
+                )
+            };
         }
     }
 }

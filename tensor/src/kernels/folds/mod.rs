@@ -35,6 +35,8 @@ pub(crate) trait Fold<T: Scalar>: Sized + 'static {
     const ROUNDS: bool = false;
     /// Whether the result depends on the numbers that the values are given.
     const NUMBERED: bool = false;
+    /// Whether starting and finishing a run costs more than a few vectors of values do.
+    const SLOW_START: bool = false;
 
     /// The result for no values.
     fn empty() -> Self::Partial;

@@ -62,6 +62,7 @@ pub(crate) struct Variance;
 impl<T: Float> Fold<T> for Variance {
     type Partial = Moments;
     const ROUNDS: bool = true;
+    const SLOW_START: bool = true;
 
     #[inline(always)]
     fn empty() -> Moments {

@@ -13,6 +13,7 @@ mod inline;
 mod integers;
 mod overflow;
 mod packed;
+mod points;
 mod product;
 #[cfg(test)]
 mod tests;

@@ -15,7 +15,6 @@ use crate::kernels::uninit::{self, Slots};
 use crate::kernels::vector::{Native, Vector, prefetch};
 use crate::kernels::{SimdLevel, dispatch};
 use crate::scalar::{Float, Scalar};
-use crate::shape::checked_count;
 use pulp::{Simd, WithSimd};
 use std::mem::MaybeUninit;
 
@@ -40,12 +39,16 @@ pub(crate) struct Rows<'a, T> {
     pub(crate) len: usize,
 }
 
-/// The right side, as `[panel][depth][panel_width]`, and a bias that is padded in the same way.
+/// The right side, as `[panel][depth][width]`, and a bias that is padded in the same way. A product may
+/// use only the first of its rows, and of its columns.
 #[derive(Clone, Copy)]
 pub(crate) struct Panels<'a, W, T> {
     pub(crate) weights: &'a [W],
     pub(crate) bias: &'a [T],
     pub(crate) columns: usize,
+    pub(crate) depth: usize,
+    /// What [`panel_width`] gave.
+    pub(crate) width: usize,
 }
 
 /// Fills `c` with the product plus the bias, row by row. It panics unless the sizes agree.
@@ -54,17 +57,24 @@ pub(in crate::kernels) fn multiply_packed<'c, T: Native, W: Float>(
     a: Rows<'_, T>,
     b: Panels<'_, W, T>,
 ) -> &'c mut [T] {
-    let width = panel_width::<T>(b.columns);
+    let (width, padded) = (b.width, b.columns.next_multiple_of(b.width));
     let reach = |offsets: &[usize]| offsets.iter().copied().max().unwrap_or(0);
     let end = reach(a.starts)
         .checked_add(reach(a.runs))
         .and_then(|start| start.checked_add(a.len));
     assert!(end.is_some_and(|end| end <= a.values.len() || a.len == 0 || c.is_empty()));
+    assert!(a.starts.len().checked_mul(b.columns) == Some(c.len()) && padded <= b.bias.len());
     assert!(
-        a.starts.len().checked_mul(b.columns) == Some(c.len())
-            && b.bias.len() == b.columns.next_multiple_of(width)
+        a.runs
+            .len()
+            .checked_mul(a.len)
+            .is_some_and(|depth| depth <= b.depth)
     );
-    assert!(checked_count(&[b.bias.len(), a.runs.len(), a.len]) == Some(b.weights.len()));
+    assert!(
+        padded
+            .checked_mul(b.depth)
+            .is_some_and(|len| len <= b.weights.len())
+    );
     dispatch::prepacked_gemm(Gemm { c, a, b, width });
     // SAFETY: the tiles cover each row and each column.
     unsafe { uninit::assume_init(c) }
@@ -95,10 +105,7 @@ impl<T: Native, W: Float> Gemm<'_, T, W> {
     #[inline(always)]
     fn panels<V: Vector<Scalar = T>, const VECTORS: usize>(mut self, simd: V::Simd) {
         assert_eq!(self.width, VECTORS * V::WIDTH);
-        let (rows, panel) = (
-            self.a.starts.len(),
-            self.a.runs.len() * self.a.len * self.width,
-        );
+        let (rows, panel) = (self.a.starts.len(), self.b.depth * self.width);
         // While the tiles work on one panel, each fetches its share of the next from memory.
         let share = (self.width * size_of::<W>()).div_ceil(rows.div_ceil(ROWS).max(1));
         for (number, column) in (0..self.b.columns).step_by(self.width).enumerate() {
@@ -126,7 +133,7 @@ impl<T: Native, W: Float> Gemm<'_, T, W> {
         share: usize,
     ) -> usize {
         /// Bytes of weights that a lone row reads ahead. It has no time to fetch a whole panel.
-        const AHEAD: usize = 2048;
+        const AHEAD: usize = 512;
         let (starts, width, widener) = (
             &self.a.starts[row..][..HEIGHT],
             VECTORS * V::WIDTH,
@@ -136,20 +143,21 @@ impl<T: Native, W: Float> Gemm<'_, T, W> {
             &self.b.bias[column..][..width],
             V::splat(simd, <T as Scalar>::ZERO),
         );
-        let (mut totals, mut sums) = ([[zero; VECTORS]; HEIGHT], [[zero; VECTORS]; HEIGHT]);
+        let (mut sums, mut totals) = ([[zero; VECTORS]; HEIGHT], None::<[[V; VECTORS]; HEIGHT]>);
         for i in 0..HEIGHT {
             for v in 0..VECTORS {
-                totals[i][v] = V::load(simd, bias, v);
+                sums[i][v] = V::load(simd, bias, v);
             }
         }
-        // Left to itself, the compiler would keep some totals in the registers that the sums need.
-        let totals = std::hint::black_box(&mut totals);
-        let (mut b, mut ahead, mut room) = (weights.as_ptr(), *next, LONGEST_CHAIN / 2);
-        macro_rules! flush {
+        let (mut b, mut ahead, mut room) = (weights.as_ptr(), *next, LONGEST_CHAIN);
+        macro_rules! add_totals {
             () => {
-                for i in 0..HEIGHT {
-                    for v in 0..VECTORS {
-                        (totals[i][v], sums[i][v]) = (totals[i][v].add(sums[i][v]), zero);
+                // Left to itself, the compiler would keep some totals in the registers that the sums need.
+                if let Some(totals) = std::hint::black_box(&mut totals) {
+                    for i in 0..HEIGHT {
+                        for v in 0..VECTORS {
+                            sums[i][v] = sums[i][v].add(totals[i][v]);
+                        }
                     }
                 }
             };
@@ -157,6 +165,10 @@ impl<T: Native, W: Float> Gemm<'_, T, W> {
         for &run in self.a.runs {
             let mut done = 0;
             while done < self.a.len {
+                if room == 0 {
+                    add_totals!();
+                    (totals, sums, room) = (Some(sums), [[zero; VECTORS]; HEIGHT], LONGEST_CHAIN);
+                }
                 let (count, mut rows) = (
                     room.min(self.a.len - done),
                     [self.a.values.as_ptr(); HEIGHT],
@@ -201,13 +213,10 @@ impl<T: Native, W: Float> Gemm<'_, T, W> {
                     }
                 }
                 (done, room) = (done + count, room - count);
-                if room == 0 {
-                    flush!();
-                    room = LONGEST_CHAIN / 2;
-                }
             }
         }
         *next = ahead;
+        add_totals!();
         let (columns, count) = (self.b.columns, width.min(self.b.columns - column));
         for i in 0..HEIGHT {
             let (c, mut spare) = (
@@ -221,12 +230,7 @@ impl<T: Native, W: Float> Gemm<'_, T, W> {
             };
             for v in 0..VECTORS {
                 // SAFETY: either place has `width` slots.
-                unsafe {
-                    write(
-                        to.cast::<T>().add(v * V::WIDTH),
-                        totals[i][v].add(sums[i][v]),
-                    )
-                };
+                unsafe { write(to.cast::<T>().add(v * V::WIDTH), sums[i][v]) };
             }
             if count < width {
                 c.copy_from_slice(&spare[..count]);

@@ -41,6 +41,9 @@ fn multiply<'c, 'a, T: Native>(
     mut a: Matrix<'a, T>,
     mut b: Matrix<'a, T>,
 ) -> &'c mut [T] {
+    if let Some(points) = super::points::of(a, b) {
+        return points.transform(c);
+    }
     if b.width() == 1 {
         // A dense column is also a dense row, and rows are what tiles vectorise.
         (a, b) = (b.transposed(), a.transposed());

@@ -1,6 +1,7 @@
 //! Scaled dot-product attention. Only the scores of one block of queries exist at a time.
 
-use crate::kernels::matmul::multiply;
+use super::layers::{Activation, layer};
+use crate::kernels::matmul::{Panels, Rows, multiply, panel_width};
 use crate::kernels::matrix::Matrix;
 use crate::kernels::softmax::softmax;
 use crate::kernels::uninit::{self, Slots};
@@ -9,7 +10,9 @@ use crate::scalar::{Real, Scalar, cast, is_nan};
 use crate::shape;
 
 /// Queries whose scores are computed together.
-const BLOCK: usize = 96;
+const BLOCK: usize = 48;
+/// With fewer queries, packing the keys and the values costs more than it saves.
+const FEW_QUERIES: usize = 12;
 
 /// Which keys a query sees.
 #[derive(Clone, Copy)]
@@ -46,7 +49,7 @@ pub(crate) fn attend<'a, T: Real>(
             Mask::Allowed(allowed) => Mask::Allowed(allowed.matrices(batch).skip(start / head)),
             Mask::Bias(bias) => Mask::Bias(bias.matrices(batch).skip(start / head)),
         };
-        let mut buffers = [const { Vec::new() }; 2];
+        let mut buffers = [const { Vec::new() }; 4];
         uninit::fill_chunks(part, head, |_, output| {
             const EACH: &str = "each head has its operands";
             let mask = match &mut masks {
@@ -71,12 +74,17 @@ fn one_head<'a, T: Real>(
     output: &'a mut Slots<T>,
     [queries, keys, values]: [Matrix<'_, T>; 3],
     mask: Mask<Matrix<'_, bool>, Matrix<'_, T>>,
-    [scaled, scores]: &mut [Vec<T>; 2],
+    [scaled, scores, key_panels, value_panels]: &mut [Vec<T>; 4],
 ) -> &'a mut [T] {
     let (count, depth, width) = (queries.height(), queries.width(), values.width());
     let (factor, block): (T, _) = (
         cast((depth as f64).sqrt().recip()),
         count.div_ceil(count.div_ceil(BLOCK)).next_multiple_of(6),
+    );
+    let packs = count >= FEW_QUERIES;
+    let (packed_keys, packed_values) = (
+        Right::new(keys.transposed(), key_panels, packs),
+        Right::new(values, value_panels, packs),
     );
     let seen_by = |query: usize| match mask {
         Mask::Causal => (query + 1 + keys.height()).saturating_sub(count),
@@ -91,9 +99,8 @@ fn one_head<'a, T: Real>(
         scaled.resize(rows * depth, T::ZERO);
         uninit::copy_into(scaled, &queries.rows(first, rows).erased());
         scaled.iter_mut().for_each(|x| *x *= factor);
-        let scaled = Matrix::from_slice(scaled, [rows, depth]);
         uninit::refill(scores, rows * seen, |scores| {
-            multiply(scores, scaled, keys.rows(0, seen).transposed())
+            packed_keys.times(scores, scaled, [rows, depth, seen])
         });
         for (query, row) in (first..).zip(scores.chunks_exact_mut(seen)) {
             let (row, hidden) = row.split_at_mut(seen_by(query));
@@ -119,11 +126,7 @@ fn one_head<'a, T: Real>(
                 softmax(row, row.len(), 1);
             }
         }
-        multiply(
-            output,
-            Matrix::from_slice(scores, [rows, seen]),
-            values.rows(0, seen),
-        )
+        packed_values.times(output, scores, [rows, seen, width])
     })
 }
 
@@ -143,5 +146,75 @@ fn combine<T: Copy, M: Scalar>(
             .iter_mut()
             .zip(mask.row(query).iter())
             .for_each(|(score, cell)| *score = f(*score, cell)),
+    }
+}
+
+/// The right side of the products of one head.
+enum Right<'a, T> {
+    Plain(Matrix<'a, T>),
+    Packed(Panels<'a, T, T>),
+}
+
+impl<'a, T: Real> Right<'a, T> {
+    fn new(matrix: Matrix<'a, T>, buffer: &'a mut Vec<T>, packs: bool) -> Self {
+        let (depth, columns, width) = (
+            matrix.height(),
+            matrix.width(),
+            panel_width::<T>(matrix.width()),
+        );
+        if !packs || depth == 0 || columns == 0 {
+            return Self::Plain(matrix);
+        }
+        let (whole, padded) = (columns - columns % width, columns.next_multiple_of(width));
+        // Every head has these sizes, so the padding and the bias stay zero.
+        buffer.resize(padded * (depth + 1), T::ZERO);
+        let (weights, bias) = buffer.split_at_mut(padded * depth);
+        for (first, panel) in (0..whole)
+            .step_by(width)
+            .zip(weights.chunks_exact_mut(depth * width))
+        {
+            uninit::copy_into(panel, &matrix.columns(first, width).erased());
+        }
+        for (at, row) in weights[whole * depth..].chunks_exact_mut(width).enumerate() {
+            row.iter_mut()
+                .zip(matrix.row(at).part(whole, width).iter())
+                .for_each(|(cell, value)| *cell = value);
+        }
+        Self::Packed(Panels {
+            weights,
+            bias,
+            columns,
+            depth,
+            width,
+        })
+    }
+
+    /// The product of the dense `left`, of `m` by `k`, with the first `k` rows and `n` columns.
+    fn times<'c>(&self, c: &'c mut Slots<T>, left: &[T], [m, k, n]: [usize; 3]) -> &'c mut [T] {
+        match *self {
+            Self::Plain(matrix) => multiply(
+                c,
+                Matrix::from_slice(left, [m, k]),
+                matrix.rows(0, k).columns(0, n),
+            ),
+            Self::Packed(panels) => {
+                let starts: [usize; BLOCK] = std::array::from_fn(|row| row * k);
+                let rows = Rows {
+                    values: left,
+                    starts: &starts[..m],
+                    runs: &[0],
+                    len: k,
+                };
+                layer(
+                    c,
+                    rows,
+                    Panels {
+                        columns: n,
+                        ..panels
+                    },
+                    Activation::Identity,
+                )
+            }
+        }
     }
 }

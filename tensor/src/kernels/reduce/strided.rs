@@ -139,8 +139,9 @@ pub(crate) fn fold_axis<'a, T: Scalar, F: Fold<T>, U: Copy + Send>(
         let (size, [stride, _]) = axes[axis];
         (len < LONG && size < 8, stride == 0, stride.unsigned_abs())
     };
+    let short = if F::SLOW_START { LONG } else { LONG / 2 };
     let across = (0..axes.len()).min_by_key(merit).filter(|&axis| {
-        len < LONG / 2 || (1..stride.unsigned_abs()).contains(&axes[axis].1[0].unsigned_abs())
+        len < short || (1..stride.unsigned_abs()).contains(&axes[axis].1[0].unsigned_abs())
     });
     let mut kept = Walk::new(&[], [&[], &[]]);
     for axis in (0..axes.len()).filter(|&axis| Some(axis) != across) {
