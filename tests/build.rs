@@ -4,6 +4,7 @@ use std::{env, fs, path::Path};
 
 fn main() {
     generate("numpy.md", "rows.rs", rows);
+    generate("pytorch.md", "pytorch_rows.rs", rows);
     generate("tables.md", "table_rows.rs", rows);
     generate("futhark-server.md", "samples.rs", samples);
 }
@@ -26,7 +27,8 @@ fn rows(page: &str) -> Vec<String> {
         };
         format!("row({numpy:?}, ({}).outcome());", rust.replace("\\|", "|"))
     };
-    let rows = page.lines().filter(|line| line.starts_with("| `"));
+    let is_row = |line: &&str| line.starts_with("| `") && line.ends_with("` |");
+    let rows = page.lines().filter(is_row);
     rows.map(call).collect()
 }
 

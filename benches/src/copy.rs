@@ -70,7 +70,12 @@ where
 }
 
 pub fn rows(suite: &mut Suite) {
-    for (n, targets) in [(1024, [4.0, 4.0]), (4096, [3.0, 4.0])] {
+    for (n, targets) in [
+        (1000, [2.0; 2]),
+        (1024, [4.0; 2]),
+        (3001, [2.0; 2]),
+        (4096, [3.0, 4.0]),
+    ] {
         let name = &format!("copy transpose {n}");
         if suite.wants(&new_output(name)) {
             let x = cells::<f32, _>(Ix2(n, n));

@@ -99,7 +99,7 @@ pub fn rows(suite: &mut Suite) {
             ["", "a.sigmoid()"],
         ),
         (
-            ("gelu 1024²", 0.9),
+            ("gelu 1024²", 1.2),
             SQUARE,
             |x| x.view().gelu(),
             ["", "torch.nn.functional.gelu(a)"],

@@ -14,7 +14,7 @@ use tensor::prelude::*;
 pub fn rows(suite: &mut Suite) {
     array::<4>(suite, 1.0);
     array::<8>(suite, 2.5);
-    array::<16>(suite, 1.7);
+    array::<16>(suite, 1.5);
     batch(suite);
     for (n, target) in [(32, 1.2), (64, 1.0), (256, 0.95), (1024, 0.95)] {
         product::<f32>(suite, [n; 3], [false; 2], target);

@@ -24,9 +24,19 @@
 //! | `sin`, `cos` | 3 | 1.6 | 2.1 |
 //! | `sigmoid` | 3 | 2.6 | 2.1 |
 //! | `gelu` | 8 | 6.3 | 4.8 |
+//! | `expm1` | 3 | 1.7 | 1.7 |
+//! | `log1p` | 2 | 1.4 | 1.7 |
+//! | `log2`, `log10` | 3 | 1.9 | 1.4 |
+//! | `tan` | 4 | 3.6 | 2.7 |
+//! | `asin`, `atan` | 3 | 2.1 | 2.2 |
+//! | `acos`, `cosh` | 2 | 1.6 | 1.3 |
+//! | `sinh`, `asinh`, `acosh`, `atanh` | 3 | 1.8 | 2.0 |
 //!
-//! The bounds are measured, not proved: on every 61st `f32` from 10⁻⁶ to 10⁶ in size, and on about
-//! 14,000 `f64` against mpmath. The 16-bit floats compute in `f32`, and every one of them is within
+//! `atan2`, `hypot` and `logaddexp` are tested to three times the type's epsilon, and `pow` of `f32` to
+//! 1 ulp. `silu` and `gelu_tanh` of `f32` are within 4 × 10⁻⁷ of the result, plus 3 × 10⁻⁸ for the latter.
+//!
+//! The bounds are measured, not proved: on about 14,000 `f64` against mpmath, and on `f32` from 10⁻⁶ to
+//! 10⁶ in size. Down to `gelu` that is every 61st `f32`, and below it a seeded sample. The 16-bit floats compute in `f32`, and every one of them is within
 //! 0.51 ulp. NaN gives NaN, and subnormal arguments and results are kept. Angles beyond ±10⁵
 //! (±10⁶ in `f64`) go to the standard library.
 //!

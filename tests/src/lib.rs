@@ -39,6 +39,7 @@ pages! {
     numpy: "docs/numpy.md",
     performance: "docs/performance.md",
     python: "docs/python.md",
+    pytorch: "docs/pytorch.md",
     #[cfg(all(feature = "serde", feature = "ndarray"))]
     serde_ndarray: "docs/serde-ndarray.md",
     shapes: "docs/shapes.md",

@@ -5,7 +5,7 @@
 //! calls them, since the workspace builds this package at `opt-level = 3`.
 
 use tensor::prelude::*;
-use tensor::{Bitwise, Element, Float, Integer, Kernel, Lanes, Number, Scalar};
+use tensor::{Bitwise, Element, Float, Integer, Kernel, Lanes, Number, Real, Scalar};
 
 type Matrix<T> = Tensor<T, Shape![4, 4]>;
 
@@ -71,6 +71,9 @@ under! { [Element + Scalar + Number + Float] |x|
     grids: Tensor::<T, Shape![3]>::linspace(T::ZERO, T::ONE).meshgrid(x.sum_axis::<0>());
     contractions: (tensor::einsum!("ij,jk->ki", x, x), tensor::reduce!(x, "i j ->", max), x.tensordot::<2, _>(&x));
     draws: { let mut rng = tensor::random::Rng::new(0); (rng.normal::<T, _>(x.shape()), rng.weighted(x.shape(), x.flatten())) };
+    scores: (x.log_softmax::<0>(), x.logsumexp(), x.logsumexp_axis::<1>(), x.cross_entropy(tensor![0, 1, 2, 3]));
+    norms: (x.layer_norm_affine(x.sum_axis::<0>(), x.sum_axis::<0>(), 0.0), x.rms_norm(x.sum_axis::<0>(), 0.0), x.silu().gelu_tanh());
+    pools: (x.max_pool2d::<2, 2>(), x.avg_pool2d::<3, 1>());
     exchange: (tensor::futhark::to_binary(&x).is_ok(), x.to_string(), x.into_dlpack());
 }
 
@@ -79,4 +82,9 @@ under! { [Element + Scalar + Number + Bitwise + Integer] |x|
     integer_products: (x.matmul(&x), x.sum_axis::<0>(), x.cumsum::<1>());
     bins: (x.bincount(0), x.bincount_weighted(&x, 0));
     as_indices: (x.take::<0>(&x), x.take_along_axis::<0>(&x));
+}
+
+under! { [Element + Scalar + Number + Float + Real] |x|
+    convolutions: { let x = reshape!(x, [1, 1, 4, 4]); (x.conv2d::<1, 1>(&x), x.view().index_axis::<0>(0).conv1d::<1, 0>(x.view().index_axis::<0>(0))) };
+    attention: (x.attention(&x, &x), x.causal_attention(&x, &x), x.masked_attention(&x, &x, x.is_nan()));
 }

@@ -25,6 +25,7 @@ twins! {
     add_cannot_broadcast
     add_other_element_type
     add_unequal_shapes
+    attention_depth
     axis_out_of_range
     broadcast_to_other_length
     chunks_of_zero
@@ -33,6 +34,9 @@ twins! {
     concat_other_axes_differ
     concat_past_the_table
     concat_to_wrong_length
+    conv_channels
+    conv_filter_size
+    cross_entropy_rows
     diagonal_not_square
     diff_long_axis
     einsum_lengths
@@ -41,12 +45,15 @@ twins! {
     flatten_past_the_table
     matmul_batches
     matmul_inner_lengths
+    matmul_wide_types
     merge_last_axis
     narrow_too_long
+    norm_scale_length
     pad_past_the_table
     permute_axis_out_of_range
     permute_repeats_axis
     permute_too_few_axes
+    pool_size
     push_row_length
     push_static_axis
     ragged_literal

@@ -1,4 +1,4 @@
-//! Both sides of each row in `docs/numpy.md`. `build.rs` writes the rows as code.
+//! Both sides of each row in `docs/numpy.md` and `docs/pytorch.md`. `build.rs` writes the rows as code.
 
 use crate::cases::Cases;
 use tensor::fft::{
@@ -6,6 +6,7 @@ use tensor::fft::{
     Norm::{Backward, Ortho},
 };
 use tensor::linalg::{self, Norm, Triangle};
+use tensor::nn::{Activation, PackedConv2d, PackedLinear, Window};
 use tensor::{AnyTensor, Complex, einsum, prelude::*, reduce};
 
 /// What a row's Rust side can give.
@@ -69,6 +70,29 @@ fn each_row_agrees() -> Result<(), linalg::Error> {
     }
     cases.judge();
     Ok(())
+}
+
+#[test]
+#[ignore = "needs NumPy and PyTorch"]
+fn each_row_from_pytorch_agrees() {
+    let mut cases = Cases::default();
+    let mut rng = fastrand::Rng::with_seed(10);
+    let mut matrix = || Tensor::<f32, Shape![4, 6]>::from_fn(|_| rng.f32() * 8.0 - 4.0);
+    let (a, b) = (matrix(), matrix());
+    let (a, b) = (a.view(), b.view());
+    let (g, x, w) = (
+        b.index_axis::<0>(0),
+        reshape!(a, [1, 2, 3, 4]),
+        reshape!(b, [3, 2, 2, 2]),
+    );
+    let inputs = [a, b].map(|x| x.into_strided().try_into_shape().unwrap());
+    let mut row = |torch: &str, result: AnyTensor| {
+        let names = "t(a), t(b), t(b[0]), t(a).view(1, 2, 3, 4), t(b).view(3, 2, 2, 2)";
+        let call = format!("(lambda a, b, g, x, w, F: {torch})({names}, torch.nn.functional)");
+        cases.add_any(inputs, 1e-5, &call, &result);
+    };
+    include!(concat!(env!("OUT_DIR"), "/pytorch_rows.rs"));
+    cases.judge();
 }
 
 #[test]

@@ -130,11 +130,9 @@ impl<T: Real> Loop for Spread<'_, T> {
                 }
                 *row = spread(*row);
             }
+            let [a, b, c, d] = &rows;
             for x in 0..4 {
-                for (y, point) in spread([rows[0][x], rows[1][x], rows[2][x], rows[3][x]])
-                    .iter()
-                    .enumerate()
-                {
+                for (y, point) in spread([a[x], b[x], c[x], d[x]]).iter().enumerate() {
                     self.points[(4 * y + x) * self.channels + first..][..LANES]
                         .copy_from_slice(&point.0);
                 }
@@ -168,11 +166,9 @@ impl<T: Real> Loop for Gather<'_, T> {
                     Channels::at(d, first),
                 ]);
             }
+            let [a, b, c, d] = &rows;
             for x in 0..2 {
-                for (y, pixel) in gather([rows[0][x], rows[1][x], rows[2][x], rows[3][x]])
-                    .iter()
-                    .enumerate()
-                {
+                for (y, pixel) in gather([a[x], b[x], c[x], d[x]]).iter().enumerate() {
                     self.pixels[y][x * filters + first..][..LANES].copy_from_slice(&pixel.0);
                 }
             }
