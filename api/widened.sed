@@ -3,3 +3,6 @@
 
 # Every `Number` is `Numeric`.
 / ((Add|Sub|Mul|Div)(Assign)?<R>|Neg) for &?Tensor</s/^impl<T: Number,/impl<T: Numeric,/
+
+# Only the derive can implement `Enum`, so these bounds are promises to its users.
+s/^pub type Enum::Variant: Copy$/& + Send + Sync/

@@ -9,7 +9,7 @@ from safetensors.torch import save_file
 
 folder, output, prompt = sys.argv[1:]
 tokenizer = tokenizers.Tokenizer.from_file(f"{folder}/tokenizer.json")
-model = transformers.GPT2LMHeadModel.from_pretrained(folder).eval()
+model = transformers.GPT2LMHeadModel.from_pretrained(folder).eval()  # type: ignore[no-untyped-call, unused-ignore]
 tokens = torch.tensor([tokenizer.encode(prompt).ids])
 with torch.inference_mode():
     save_file({"tokens": tokens[0], "logits": model(tokens).logits[0]}, output)

@@ -46,6 +46,8 @@ pub(crate) fn generate(krate: &TokenTree, input: ParseStream) -> Result<TokenStr
         let (x, rank) = (view(operand), names.len());
         let dims = (0..rank).map(|axis| dim((operand, axis)));
         checks.extend(quote_spanned! {tensor.span()=>
+            // The shape of a scalar is `()`.
+            #[allow(clippy::unit_arg)]
             let (#(#dims,)*) = (#krate::__private::subscripted::<#rank, _, _>)(#x.shape());
         });
         for (axis, name) in names

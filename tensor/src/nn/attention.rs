@@ -34,9 +34,11 @@ fn lengths(
 /// `self` has the queries, `[.., L, D]`. With keys of `[.., S, D]` and values of `[.., S, E]`, the result is
 /// `[.., L, E]`. The leading axes broadcast, so heads can share their keys through an axis of
 /// [`One`](crate::One). Any strides are read as they are, and the memory that a call adds is linear in `S`.
+/// Operands of `f16` and `bf16` are first copied to `f32`.
 ///
 /// Scores are divided by `√D`: for another scale, multiply the queries. A query that sees no key gives
-/// zeros. These panic if run-time lengths differ.
+/// zeros. The values must be finite, even those of hidden keys, or NaN can reach any query. These panic if
+/// run-time lengths differ.
 impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// `softmax(queries · keysᵀ / √D) · values`.
     ///

@@ -8,7 +8,7 @@ use crate::shape::{
     Same, Shape, Through, ToNumber,
 };
 use std::ops::{Add, Mul, Sub};
-use typenum::{Diff, Prod, Sum, U1};
+use typenum::{Diff, NonZero, Prod, Sum, U1};
 
 /// The number of windows with so many taps along an axis of `X`.
 pub trait Taps<X, const STRIDE: usize, const PAD: usize, const DILATION: usize> {
@@ -42,7 +42,7 @@ type Padded<X, P> = Sum<Sum<X, Number<P>>, Number<P>>;
 impl<X, K: ToNumber, S: ToNumber, P: ToNumber, D: ToNumber> Formula<X> for Slid<K, S, P, D>
 where
     K::Number: Sub<U1, Output: Mul<D::Number>>,
-    X: Add<P::Number, Output: Add<P::Number, Output: Sub<Reach<K, D>>>>,
+    X: Add<P::Number, Output: Add<P::Number, Output: Sub<Reach<K, D>, Output: NonZero>>>,
     S::Number: RoundsUp<Diff<Padded<X, P>, Reach<K, D>>>,
 {
     type Number = <S::Number as RoundsUp<Diff<Padded<X, P>, Reach<K, D>>>>::Quotient;
@@ -51,7 +51,9 @@ where
 /// So many groups, each of which sees `Seen` channels, have `Channels` in all.
 pub trait Groups<Seen, Channels> {}
 
-impl<Seen, Channels: Same<Seen>> Groups<Seen, Channels> for One {}
+impl<Channels> Groups<Channels, Channels> for One {}
+// With one impl, rustc would infer the filters' channels, and report a mismatch in its own words.
+impl<Channels> Groups<[Channels; 0], Channels> for One {}
 impl<const N: usize, Seen: DimMul<Self, Output: Same<Channels>>, Channels> Groups<Seen, Channels>
     for Const<N>
 {

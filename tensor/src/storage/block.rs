@@ -209,10 +209,16 @@ impl UniqueBlock {
         // SAFETY: `self` keeps the header alive.
         let old_size = unsafe { self.0.0.as_ref() }.size;
         assert!(used <= size.min(old_size) - OVERHEAD);
-        // SAFETY: nothing else points to the block, and its header records its layout. Either
-        // padding plus `used` is within both sizes, since a padding is at most `OVERHEAD`.
+        let old = self.0.0.as_ptr().cast();
+        // SAFETY: nothing else points to the block, and its header records its layout. A `realloc` that
+        // fails leaves it whole. Either padding plus `used` is within both sizes, since a padding is at
+        // most `OVERHEAD`.
         unsafe {
-            let start = alloc::realloc(self.0.0.as_ptr().cast(), layout(old_size), size);
+            let mut start = alloc::realloc(old, layout(old_size), size);
+            if start.is_null() {
+                free_spare();
+                start = alloc::realloc(old, layout(old_size), size);
+            }
             self.0 = Block::from_allocation(start, size).ok_or(OutOfMemory { bytes })?;
             (*self.0.0.as_ptr()).size = size;
             if self.0.padding() != old_padding {

@@ -32,7 +32,10 @@ pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<(), OutOfMem
         return Ok(());
     }
     let bytes = (items.len().saturating_add(more)).saturating_mul(size_of::<T>());
-    items.try_reserve(more).map_err(|_| OutOfMemory { bytes })?;
+    if items.try_reserve(more).is_err() {
+        super::block::free_spare();
+        items.try_reserve(more).map_err(|_| OutOfMemory { bytes })?;
+    }
     keep_headroom(bytes)
 }
 
