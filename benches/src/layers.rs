@@ -51,6 +51,13 @@ pub fn rows(suite: &mut Suite) {
         |x| x.log_softmax::<1>(),
         ["", "a.log_softmax(1)"],
     );
+    row(
+        suite,
+        ("log-softmax 100,000×10", 1.5),
+        || normal(shape![100_000, 10]),
+        |x| x.log_softmax::<1>(),
+        ["", "a.log_softmax(1)"],
+    );
     let masked = || {
         normal(shape![1024, 1024])
             + Tensor::<f32, Shape![1024, 1024]>::full(f32::NEG_INFINITY).triu(1)

@@ -56,7 +56,8 @@ impl<T: Real> Filters<T> {
         let fills_tiles = [count, channels]
             .iter()
             .all(|&len| len >= 32 && len.is_multiple_of(LANES));
-        let form = if each <= 2 && (1..=512).contains(&depth) {
+        // A product pays only if many filters share many taps.
+        let form = if matches!((each, depth), (..=2, 1..=512) | (..16, 1..=32) | (_, 1..=9)) {
             Form::Planes(filters.to_dense(), vec![T::ZERO; count])
         } else if is_plain && groups == 1 && [rows, columns] == [3, 3] && fills_tiles {
             let filters = filters.to_dense().with_shape((

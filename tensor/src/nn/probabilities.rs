@@ -20,17 +20,18 @@ fn lanes<'a, T: Real>(values: &'a [T], sizes: &[usize], axis: usize) -> Lanes<'a
     View::from_slice_shaped(shape::from_sizes(&sizes), values).expect("the axes are only merged")
 }
 
-/// Whether each lane is a row that fills vectors by itself. Others are worked on side by side.
-fn are_long_rows<T: Real>(x: Lanes<'_, T>) -> bool {
-    x.sizes()[1] >= 64 && x.sizes()[2] == 1
-}
-
 /// The two parts of [`rows::log_sum_exp`] for lanes that are not empty.
 fn in_parts<T: Real>(x: Lanes<'_, T>) -> [Tensor<T, (Dyn, One, Dyn)>; 2] {
-    if are_long_rows(x) {
-        let mut rows = x.as_slice().chunks_exact(x.sizes()[1]);
-        let parts = Tensor::generate(shape::resized(x.shape(), 1, 1), |_| {
-            rows::log_sum_exp(rows.next().unwrap_or(&[T::ZERO])).into()
+    if let [_, len, 1] = x.sizes() {
+        let (values, mut group) = (x.as_slice(), [[T::ZERO; rows::SIDE]; 2]);
+        let parts = Tensor::generate(shape::resized(x.shape(), 1, 1), |row| {
+            if len >= rows::LONG_ROW {
+                return rows::log_sum_exp(&values[row * len..][..len]).into();
+            }
+            if row % rows::SIDE == 0 {
+                group = rows::short_log_sum_exp(&values[row * len..], len);
+            }
+            (group[0][row % rows::SIDE], group[1][row % rows::SIDE])
         });
         let parts: (_, _) = Tensor::<(T, T), _>::into_fields(parts);
         return parts.into();
@@ -41,7 +42,7 @@ fn in_parts<T: Real>(x: Lanes<'_, T>) -> [Tensor<T, (Dyn, One, Dyn)>; 2] {
 }
 
 fn log_softmax<T: Real>(x: Lanes<'_, T>) -> Tensor<T, (Dyn, Dyn, Dyn)> {
-    if are_long_rows(x) || x.is_empty() {
+    if x.sizes()[2] == 1 {
         return Tensor::from_kernel(x.shape(), |output| {
             rows::log_softmax(output, x.as_slice(), x.sizes()[1])
         });

@@ -78,7 +78,7 @@ fn convolutions_agree_for_any_sizes_and_windows() {
             for round in 0..14 {
                 let (count, channels) = (
                     [1, 2, 3, 9, 17, 35, 0][round % 7],
-                    sizes.usize(usize::from(round > 0)..4),
+                    sizes.usize(usize::from(round > 0)..7),
                 );
                 let filters = whole(
                     &mut rng,

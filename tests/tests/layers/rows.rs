@@ -32,6 +32,25 @@ fn logarithms_of_probabilities_agree_along_any_axis() {
 }
 
 #[test]
+fn many_short_rows_agree_with_a_plain_loop() {
+    for len in [1, 3, 10, 63] {
+        let x = Rng::new(3).normal::<f32, _>(shape![70, _ = len]) * 5.0;
+        let total = |i| {
+            (0..len)
+                .map(|j| f64::from(x[[i, j]]).exp())
+                .sum::<f64>()
+                .ln()
+        };
+        let expected =
+            Tensor::from_fn_shaped(x.shape(), |[i, j]| (f64::from(x[[i, j]]) - total(i)) as f32);
+        x.log_softmax::<1>().assert_allclose(&expected, 3e-7, 1e-6);
+        let classes = Tensor::<i64, Shape![70]>::zeros();
+        x.cross_entropy(classes)
+            .assert_allclose(-expected.index_axis::<1>(0), 3e-7, 1e-6);
+    }
+}
+
+#[test]
 fn infinities_and_nan_keep_to_their_rows() {
     for len in [2, 70] {
         let x = Tensor::from_fn_shaped(shape![4, _ = len], |[i, j]| {

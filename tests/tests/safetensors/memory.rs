@@ -44,7 +44,8 @@ fn assert_peak<T>(data: usize, f: impl FnOnce() -> T) -> T {
     HELD.set(0);
     PEAK.set(0);
     let (result, peak) = (f(), PEAK.get() as usize);
-    assert!((data..data + SLACK).contains(&peak), "{peak} for {data}");
+    // It may be less than the data, in blocks that were kept from an earlier call.
+    assert!(peak < data + SLACK, "{peak} for {data}");
     result
 }
 

@@ -1,4 +1,4 @@
-//! Windows that slide over whole planes: pooling, and convolutions with too few filters to fill a vector.
+//! Windows that slide over whole planes: pooling, and convolutions with few filters or few taps.
 //!
 //! A padded plane is taken as one long row, so each tap is one long loop however narrow the image. That
 //! also computes windows that a stride skips or that wrap round an edge, which are then dropped.
@@ -153,11 +153,16 @@ pub(crate) fn convolve<'a, T: Real>(
     let (group, plane) = (filters.len() / groups, y.len * x.len);
     let unit = group / (channels * y.taps * x.taps) * y.count() * x.count();
     let cost = output.len().saturating_mul(channels * y.taps * x.taps);
+    let area = y.padded().saturating_mul(x.padded());
     uninit::fill_in_parallel(output, unit, cost, |start, part| {
         let (numbers, mut output) = (start / unit..(start + part.len()) / unit, Writer::new(part));
-        let padded =
-            &mut vec![T::ZERO; (y.padded().saturating_mul(x.padded())).saturating_mul(channels)];
-        let windows = &mut vec![T::ZERO; y.count() * x.padded()];
+        let padded = &mut vec![T::ZERO; area.saturating_mul(channels).saturating_add(BLOCK)];
+        let windows = &mut vec![T::ZERO; y.count() * x.padded() + BLOCK];
+        let offset = |tap: usize| {
+            let (line, column) = (tap / x.taps, tap % x.taps);
+            line / y.taps * area + line % y.taps * y.dilation * x.padded() + column * x.dilation
+        };
+        let offsets = &Vec::from_iter((0..channels * y.taps * x.taps).map(offset));
         for number in numbers {
             let (planes, filters) = (
                 &images[number * channels * plane..][..channels * plane],
@@ -167,6 +172,7 @@ pub(crate) fn convolve<'a, T: Real>(
                 output: &mut output,
                 planes,
                 filters,
+                offsets,
                 padded,
                 windows,
                 slides,
@@ -176,10 +182,15 @@ pub(crate) fn convolve<'a, T: Real>(
     })
 }
 
+/// So many sums stay in registers. A block may pass the end of its run, so the buffers have one to spare.
+const BLOCK: usize = 32;
+
 struct Convolve<'a, 'o, T> {
     output: &'a mut Writer<'o, T>,
     planes: &'a [T],
     filters: &'a [T],
+    /// Where each tap of a filter lies in `padded`, from the first.
+    offsets: &'a [usize],
     padded: &'a mut [T],
     windows: &'a mut [T],
     slides: [Slide; 2],
@@ -198,60 +209,28 @@ impl<T: Real> Loop for Convolve<'_, '_, T> {
             place(padded, plane, slides);
         }
         // Rows that follow one another are one run.
-        let run = if y.stride == 1 {
-            self.windows.len()
-        } else {
-            width
-        };
-        for filter in self
-            .filters
-            .chunks_exact(self.padded.len() / area * y.taps * x.taps)
-        {
-            for (number, run) in self.windows.chunks_exact_mut(run).enumerate() {
-                let len = run.len() - (x.taps - 1) * x.dilation;
-                for (strip, sums) in run[..len].chunks_mut(STRIP).enumerate() {
-                    sums.fill(T::ZERO);
-                    for (line, weights) in filter.chunks_exact(x.taps).enumerate() {
-                        let row = number * y.stride + line % y.taps * y.dilation;
-                        add_taps(
-                            sums,
-                            &self.padded[line / y.taps * area + row * width + strip * STRIP..],
-                            weights,
-                            x.dilation,
-                        );
+        let cells = y.count() * width;
+        let run = if y.stride == 1 { cells } else { width };
+        for filter in self.filters.chunks_exact(self.offsets.len()) {
+            for number in 0..cells / run {
+                for first in (0..run - (x.taps - 1) * x.dilation).step_by(BLOCK) {
+                    let corner = &self.padded[number * y.stride * width + first..];
+                    let mut sums = [T::ZERO; BLOCK];
+                    for (&weight, &offset) in filter.iter().zip(self.offsets) {
+                        for (sum, &x) in sums.iter_mut().zip(&corner[offset..][..BLOCK]) {
+                            *sum += x * weight;
+                        }
                     }
+                    self.windows[number * run + first..][..BLOCK].copy_from_slice(&sums);
                 }
             }
             keep(
                 self.output,
-                self.windows,
+                &self.windows[..cells],
                 x,
                 #[inline(always)]
                 |sum| sum,
             );
         }
-    }
-}
-
-/// Three taps go together, so the sums are read and written a third as often.
-#[inline(always)]
-fn add_taps<T: Real>(sums: &mut [T], values: &[T], weights: &[T], dilation: usize) {
-    let ((triples, rest), from) = (weights.as_chunks::<3>(), |tap: usize| {
-        &values[tap * dilation..]
-    });
-    for (tap, &[u, v, w]) in (0..).step_by(3).zip(triples) {
-        for (((sum, &a), &b), &c) in sums
-            .iter_mut()
-            .zip(from(tap))
-            .zip(from(tap + 1))
-            .zip(from(tap + 2))
-        {
-            *sum += a * u + b * v + c * w;
-        }
-    }
-    for (tap, &weight) in (3 * triples.len()..).zip(rest) {
-        sums.iter_mut()
-            .zip(from(tap))
-            .for_each(|(sum, &x)| *sum += x * weight);
     }
 }

@@ -46,6 +46,50 @@ impl<T: Native> WithSimd for Row<'_, T> {
     }
 }
 
+/// A row of at least this length fills vectors by itself.
+pub(crate) const LONG_ROW: usize = 64;
+/// So many shorter rows are worked on side by side.
+pub(crate) const SIDE: usize = 32;
+
+type ShortLogSumExp<T> = fn(&[T], usize) -> [[T; SIDE]; 2];
+
+/// [`log_sum_exp`] of each of the first [`SIDE`] rows of `values`, which may have fewer.
+#[inline]
+pub(crate) fn short_log_sum_exp<T: Real>(values: &[T], len: usize) -> [[T; SIDE]; 2] {
+    fn native<T: Native>(values: &[T], len: usize) -> [[T; SIDE]; 2] {
+        dispatch::log_sum_exp(ShortRows(&values[..values.len().min(SIDE * len)], len))
+    }
+    for_native!(T, ShortLogSumExp, native)(values, len)
+}
+
+struct ShortRows<'a, T>(&'a [T], usize);
+
+impl<T: Native> WithSimd for ShortRows<'_, T> {
+    type Output = [[T; SIDE]; 2];
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> [[T; SIDE]; 2] {
+        let (Self(values, len), [mut greatest, mut totals, mut column]) =
+            (self, [[T::ZERO; SIDE]; 3]);
+        let rows = values.chunks_exact(len);
+        for (greatest, row) in greatest.iter_mut().zip(rows.clone()) {
+            *greatest = max(simd, row);
+        }
+        for at in 0..len {
+            for (x, row) in column.iter_mut().zip(rows.clone()) {
+                *x = row[at];
+            }
+            for ((total, &x), &greatest) in totals.iter_mut().zip(&column).zip(&greatest) {
+                *total += at_level::<ExpOfNegative, T, S>(x - greatest);
+            }
+        }
+        for total in &mut totals {
+            *total = at_level::<Ln, T, S>(*total);
+        }
+        [greatest, totals]
+    }
+}
+
 /// Has `f` append the result of each row of `values`.
 fn each_row<'a, T: Real>(
     output: &'a mut Slots<T>,
@@ -71,11 +115,23 @@ fn each_row<'a, T: Real>(
     )
 }
 
+/// The rows must not be empty.
 pub(crate) fn log_softmax<'a, T: Real>(
     output: &'a mut Slots<T>,
     values: &[T],
     len: usize,
 ) -> &'a mut [T] {
+    if len < LONG_ROW {
+        let mut output = Writer::new(output);
+        for group in values.chunks(SIDE * len) {
+            let [greatest, rest] = short_log_sum_exp(group, len);
+            let rows = output.extend_from_slice(group).chunks_exact_mut(len);
+            for ((row, greatest), rest) in rows.zip(greatest).zip(rest) {
+                row.iter_mut().for_each(|x| *x = *x - greatest - rest);
+            }
+        }
+        return output.finish();
+    }
     each_row(output, values, len, |output, row| {
         let [centre, offset] = log_sum_exp(row);
         dispatch::normalise_row(Normalise {

@@ -30,6 +30,7 @@ impl<'a> Outgoing<'a> {
         }
         let variant_names = variant_names::write(&leaves);
         let (mut leaves, mut members) = (leaves.into_iter(), Vec::new());
+        memory::reserve(&mut members, leaves.len())?;
         while let Some(Leaf {
             mut name,
             sizes,
@@ -47,7 +48,7 @@ impl<'a> Outgoing<'a> {
                     .map_or(format!("{UNNAMED}0"), Into::into);
             }
             let array = within(&name, || Encoded::new(&element, &sizes, columns))?;
-            members.push((file_name(&name)?, array));
+            memory::push(&mut members, (file_name(&name)?, array))?;
         }
         Ok(Self {
             members,
