@@ -10,6 +10,7 @@ from typing import Any
 import networks
 import numpy as np
 import numpy.typing as npt
+import steps
 import torch
 
 
@@ -27,6 +28,7 @@ def prepare(library: str, expression: str, source: str, target: str) -> timeit.T
     """Evaluates the expression once, and writes its result to `target` as f64."""
     names: dict[str, Any] = vars(networks) | {
         "np": np,
+        "steps": steps,
         "torch": torch,
         "F": torch.nn.functional,
     }

@@ -163,6 +163,22 @@ impl Suite {
         ]);
     }
 
+    /// Sets our peak memory beside the peer's, which is its one value. Both are in kibibytes.
+    #[cfg(feature = "grad")]
+    pub fn memory_row(&mut self, name: &str, ours: f64, peer: &Contender) {
+        self.rows += 1;
+        let [own, theirs] = [ours, peer.values[0]].map(|size| format!("{:.1}MiB", size / 1024.0));
+        print_line([
+            name,
+            &own,
+            peer.name,
+            &theirs,
+            &format!("{:.2}", peer.values[0] / ours),
+            "1",
+            "",
+        ]);
+    }
+
     /// Failure if results disagreed or no row ran. A missed target is only reported.
     pub fn finish(self) -> ExitCode {
         if self.rows == 0 {

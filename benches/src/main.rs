@@ -8,6 +8,8 @@ mod elementary;
 mod elementwise;
 mod fft;
 mod futhark;
+#[cfg(feature = "grad")]
+mod gradients;
 mod harness;
 mod inputs;
 mod layers;
@@ -43,6 +45,8 @@ const TOPICS: &[fn(&mut Suite)] = &[
     algebra::rows,
     fft::rows,
     training::rows,
+    #[cfg(feature = "grad")]
+    gradients::rows,
     layers::rows,
     models::rows,
     threads::rows,

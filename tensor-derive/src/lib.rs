@@ -58,6 +58,15 @@ pub fn derive_data(input: TokenStream) -> TokenStream {
     derive::expand(Derive::Data, &parse_macro_input!(input)).into()
 }
 
+/// Makes a struct or enum a model, whose gradient is a value of the same type.
+///
+/// Each field is `Params` itself, or has `#[tensor(frozen)]`. A frozen field may be of any type that is
+/// `Clone`. It is cloned into the gradient, and optimisers skip it.
+#[proc_macro_derive(Params, attributes(tensor))]
+pub fn derive_params(input: TokenStream) -> TokenStream {
+    derive::params::expand(&parse_macro_input!(input)).into()
+}
+
 #[doc(hidden)]
 #[proc_macro]
 pub fn __length_table(input: TokenStream) -> TokenStream {

@@ -135,6 +135,8 @@ mod element;
 #[cfg(feature = "fft")]
 pub mod fft;
 pub mod futhark;
+#[cfg(feature = "grad")]
+pub mod grad;
 mod interop;
 mod kernels;
 #[cfg(feature = "linalg")]

@@ -4,6 +4,8 @@ pub use crate::data::{FromOptional, Optional, cell_in_memory, stored_cell};
 pub use crate::data::{Node, has_arrays, not_of_its_type, within};
 pub use crate::data::{element_from_node, element_to_node, element_type_as_data};
 pub use crate::element::{Coded, Field, Tag, Variant, filler};
+#[cfg(feature = "grad")]
+pub use crate::grad::params::{Rebuild, Visit, VisitMut};
 pub use crate::ops::einsum::{Term, einsum, operand, term};
 pub use crate::ops::reduce_axes::{owned, reduce_axes};
 pub use crate::ops::tags;

@@ -22,7 +22,7 @@ const FLOORS: [&[&str]; 9] = [
         "fft",
         "nn",
     ],
-    &["device", "tvm", "parquet"],
+    &["device", "tvm", "parquet", "grad"],
     &["python", "sharded"],
 ];
 

@@ -38,6 +38,7 @@ pub struct MemberOptions {
     pub default: Option<Fallback>,
     pub optional: Option<Path>,
     pub skip: Option<Path>,
+    pub frozen: Option<()>,
 }
 
 /// `default`, or `default = "function"`.
@@ -74,10 +75,11 @@ impl MemberOptions {
             "alias" => alias(&meta).map(|alias| options.aliases.push(alias)),
             "default" => set_once(&mut options.default, fallback(&meta)?, &meta),
             "optional" => set_once(&mut options.optional, meta.path.clone(), &meta),
+            "frozen" => set_once(&mut options.frozen, (), &meta),
             "skip" => set_once(&mut options.skip, meta.path.clone(), &meta),
             _ => Err(unknown(
                 &meta,
-                "a field takes `rename`, `alias`, `default`, `optional` and `skip`",
+                "a field takes `rename`, `alias`, `default`, `optional`, `skip` and `frozen`",
             )),
         });
         options

@@ -1,4 +1,4 @@
-//! `#[derive(Element)]` and `#[derive(Data)]`: parse into a model, validate, generate.
+//! The derives of `Element`, `Data` and `Params`: parse into a model, validate, generate.
 
 mod attributes;
 mod codes;
@@ -11,6 +11,7 @@ mod fields;
 mod generics;
 mod model;
 mod pairs;
+pub mod params;
 mod python;
 mod receiver;
 mod validate;

@@ -34,8 +34,15 @@ impl<T: Data> Data for [T] {
             let shape = (Dyn::<()>::new(self.len()),);
             tensors::copied_node(Tensor::try_generate(shape, |index| self[index].to_cell()))
         } else {
-            let items = memory::collect(self.iter().map(|item| Ok(item.to_node())));
-            Node(items.map_or_else(Content::OutOfMemory, Content::List))
+            // No closure, so that the panic of a tensor inside `grad` names the user's line.
+            let mut items = Vec::new();
+            let mut room = memory::reserve(&mut items, self.len());
+            for item in self {
+                if room.is_ok() {
+                    room = memory::push(&mut items, item.to_node());
+                }
+            }
+            Node(room.map_or_else(Content::OutOfMemory, |()| Content::List(items)))
         }
     }
 }

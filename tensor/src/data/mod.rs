@@ -119,6 +119,7 @@ pub trait Data {
     /// A node of the type `data_type()`. It borrows what is dense already, and marks a part that
     /// it has no memory to copy.
     #[doc(hidden)]
+    #[track_caller]
     fn to_node(&self) -> Node<'_>;
 }
 
@@ -152,6 +153,7 @@ pub fn has_arrays<T: Data + ?Sized>(value: &T) -> bool {
 }
 
 /// The type and the node of `value`, if they agree. Each `Value` in it has become its own type.
+#[track_caller]
 pub(crate) fn take_apart<T: Data + ?Sized>(value: &T) -> Result<(Type, Node<'_>), DataError> {
     let () = T::MUST_NOT_BE_RECURSIVE;
     let (mut ty, mut node) = (T::data_type(), value.to_node());

@@ -86,6 +86,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Data for Tensor<T, S, B, L> {
     }
 
     fn to_node(&self) -> Node<'_> {
+        self.mark().refuse_if_live();
         if const { L::DENSE } {
             let dense = self.view().try_into_dense();
             return borrowed_node(dense.ok().expect("the layout is dense"));

@@ -77,6 +77,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// assert_eq!(pairs.into_dlpack_columns()?[1].1.data(), address.cast());
     /// # Ok::<(), tensor::DataError>(())
     /// ```
+    #[track_caller]
     pub fn into_dlpack_columns(self) -> Result<Vec<(String, Managed)>, DataError> {
         let dense = self.try_into_owned().or_else(|this| this.try_to_dense())?;
         let (ty, _) = data::take_apart(&dense)?;

@@ -11,6 +11,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// Hands the cells over for another library. Only a view is copied, and cells that Rust still
     /// shares are read-only. See [`dlpack`](crate::dlpack) for an example.
     #[must_use]
+    #[track_caller]
     pub fn into_dlpack(self) -> Managed {
         Managed::from_tensor(self).unwrap_or_else(|view| view.to_dense().into_dlpack())
     }
@@ -27,6 +28,7 @@ impl AnyTensor {
     /// # Ok::<(), tensor::DataError>(())
     /// ```
     #[must_use]
+    #[track_caller]
     pub fn into_dlpack(self) -> Managed {
         let (sizes, mut columns) = self.into_node().into_array();
         Managed::from_cells(sizes, columns.remove(0)).unwrap_or_else(OutOfMemory::abort)

@@ -43,6 +43,7 @@ impl Deref for OwnedDLTensor {
 
 impl Descriptor {
     /// The cells of a tensor, for as long as the tensor keeps them.
+    #[track_caller]
     pub(crate) fn of<T: Scalar, S: Shape, B: Storage, L: Layout>(
         tensor: &Tensor<T, S, B, L>,
     ) -> Self {

@@ -82,6 +82,7 @@ impl Managed {
 
     /// Takes over the cells of a tensor of single scalars. A view, or a tensor of anything else, is
     /// handed back.
+    #[track_caller]
     pub(crate) fn from_tensor<T: Element, S: Shape, B: Storage, L: Layout>(
         tensor: Tensor<T, S, B, L>,
     ) -> Result<Self, Tensor<T, S, B, L>> {

@@ -33,7 +33,9 @@ pub trait Tree: Copy + Send + Sync + 'static {
     const ZEROED: Self;
     const COLUMNS: usize;
     /// Whether the tree is a bare scalar.
-    const IS_SCALAR: bool = false;
+    const IS_SCALAR: bool = Self::SCALAR.is_some();
+    /// The type of a tree that is one scalar.
+    const SCALAR: Option<ScalarType> = None;
     const NULL: Self::Pointers;
 
     /// Shows `f` each column in order, and lets it replace the pointer. `width` starts at 1.
@@ -88,7 +90,7 @@ impl<T: Scalar> Tree for T {
 
     const ZEROED: T = T::ZERO;
     const COLUMNS: usize = 1;
-    const IS_SCALAR: bool = true;
+    const SCALAR: Option<ScalarType> = Some(T::TYPE);
     const NULL: *mut T = ptr::dangling_mut();
 
     #[inline(always)]

@@ -86,6 +86,7 @@ pub fn from_reader<T: FromData>(reader: impl Read) -> Result<T, DataError> {
 /// # Errors
 ///
 /// Those of [`to_binary`], and any failure to write. The error names the file.
+#[track_caller]
 pub fn save<T: Data + ?Sized>(path: impl AsRef<Path>, value: &T) -> Result<(), DataError> {
     Options::new().save(path, value)
 }
@@ -104,6 +105,7 @@ pub fn save<T: Data + ?Sized>(path: impl AsRef<Path>, value: &T) -> Result<(), D
 /// assert_eq!(bytes, b"b\x02\x00  u8\xc8");
 /// # Ok::<(), tensor::DataError>(())
 /// ```
+#[track_caller]
 pub fn write_binary<T: Data + ?Sized>(writer: impl Write, value: &T) -> Result<(), DataError> {
     Options::new().write_binary(writer, value)
 }
@@ -118,6 +120,7 @@ pub fn write_binary<T: Data + ?Sized>(writer: impl Write, value: &T) -> Result<(
 /// assert_eq!(tensor::futhark::to_binary(&1i32)?, b"b\x02\x00 i32\x01\x00\x00\x00");
 /// # Ok::<(), tensor::DataError>(())
 /// ```
+#[track_caller]
 pub fn to_binary<T: Data + ?Sized>(value: &T) -> Result<Vec<u8>, DataError> {
     Options::new().to_binary(value)
 }
@@ -134,6 +137,7 @@ pub fn to_binary<T: Data + ?Sized>(value: &T) -> Result<Vec<u8>, DataError> {
 /// assert_eq!(text, b"[true, false]\n");
 /// # Ok::<(), tensor::DataError>(())
 /// ```
+#[track_caller]
 pub fn write_text<T: Data + ?Sized>(writer: impl Write, value: &T) -> Result<(), DataError> {
     Options::new().write_text(writer, value)
 }
@@ -149,6 +153,7 @@ pub fn write_text<T: Data + ?Sized>(writer: impl Write, value: &T) -> Result<(),
 /// assert_eq!(text, "[[1u8, 2u8], [3u8, 4u8]]\n1e-7f32\n");
 /// # Ok::<(), tensor::DataError>(())
 /// ```
+#[track_caller]
 pub fn to_text<T: Data + ?Sized>(value: &T) -> Result<String, DataError> {
     Options::new().to_text(value)
 }

@@ -88,6 +88,7 @@ impl Options {
     }
 
     /// [`save`](super::save) with these settings.
+    #[track_caller]
     pub fn save<T: Data + ?Sized>(
         self,
         path: impl AsRef<Path>,
@@ -105,6 +106,7 @@ impl Options {
     }
 
     /// [`write_binary`](super::write_binary) with these settings.
+    #[track_caller]
     pub fn write_binary<T: Data + ?Sized>(
         self,
         writer: impl Write,
@@ -116,6 +118,7 @@ impl Options {
     }
 
     /// [`write_text`](super::write_text) with these settings.
+    #[track_caller]
     pub fn write_text<T: Data + ?Sized>(
         self,
         mut writer: impl Write,
@@ -126,6 +129,7 @@ impl Options {
     }
 
     /// [`to_binary`](super::to_binary) with these settings.
+    #[track_caller]
     pub fn to_binary<T: Data + ?Sized>(self, value: &T) -> Result<Vec<u8>, DataError> {
         let leaves = self.leaves(value)?;
         data::to_vec(binary::written_len(&leaves), |bytes| {
@@ -134,6 +138,7 @@ impl Options {
     }
 
     /// [`to_text`](super::to_text) with these settings.
+    #[track_caller]
     pub fn to_text<T: Data + ?Sized>(self, value: &T) -> Result<String, DataError> {
         let leaves = self.leaves(value)?;
         let bytes = data::to_vec(binary::written_len(&leaves), |bytes| {
@@ -142,6 +147,7 @@ impl Options {
         Ok(String::from_utf8(bytes).expect("the text is ASCII"))
     }
 
+    #[track_caller]
     fn leaves<T: Data + ?Sized>(self, value: &T) -> Result<Vec<Outgoing<'_>>, DataError> {
         let (ty, node) = data::take_apart(value)?;
         encode::encode(&ty, node, self.single_constructor_tags)

@@ -7,7 +7,6 @@ use crate::storage::{Foreign, Mut, Owned, Owners, Ref, Storage};
 use crate::tensor::{Tensor, View, ViewMut};
 use ndarray::{Array, ArrayBase, ArrayView, ArrayViewMut, Axis, Dim, Dimension, IxDyn};
 use ndarray::{RawData, ShapeBuilder, StrideShape};
-use std::marker::PhantomData;
 use std::ptr;
 
 /// `D` must be dynamic, or have as many axes as `sizes`.
@@ -120,7 +119,7 @@ fn from_view<'a, T: Scalar, S: Shape, L: Layout, D: Dimension>(
     let (shape, strides) = geometry::<S, L>(view.shape(), view.strides())?;
     // SAFETY: ndarray keeps the count within an `isize`, and the cells are valid and unwritten for
     // `'a`. `geometry` has checked the layout.
-    Ok(unsafe { Tensor::from_parts(view.as_ptr().cast_mut(), shape, strides, Ref(PhantomData)) })
+    Ok(unsafe { Tensor::from_parts(view.as_ptr().cast_mut(), shape, strides, Ref::UNMARKED) })
 }
 
 fn from_view_mut<'a, T: Scalar, S: Shape, L: Layout, D: Dimension>(
@@ -128,7 +127,7 @@ fn from_view_mut<'a, T: Scalar, S: Shape, L: Layout, D: Dimension>(
 ) -> Result<ViewMut<'a, T, S, L>, ShapeError> {
     let (shape, strides) = geometry::<S, L>(view.shape(), view.strides())?;
     // SAFETY: as in `from_view`. The cells are distinct, and the only way to them is consumed.
-    Ok(unsafe { Tensor::from_parts(view.as_mut_ptr(), shape, strides, Mut(PhantomData)) })
+    Ok(unsafe { Tensor::from_parts(view.as_mut_ptr(), shape, strides, Mut::UNMARKED) })
 }
 
 fn from_array<T: Scalar, S: Shape, L: Layout, D: Dimension>(

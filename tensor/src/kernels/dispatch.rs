@@ -106,6 +106,7 @@ entries! {
     loops: any byte_gemm cumsum draws elementwise explicit finish_folds for_each_mut gather integer_gemm layer_norm
         normalise_row plane_convolution points pool records top_k winograd
         #[cfg(feature = "fft")] fft_staging
+        #[cfg(feature = "grad")] backward
         #[cfg(feature = "linalg")] small_solves;
 }
 

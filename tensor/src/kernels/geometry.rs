@@ -57,7 +57,7 @@ impl Geometry {
 
     /// Row-major order with no gaps.
     #[inline]
-    pub(super) fn dense(sizes: &[usize]) -> Self {
+    pub(crate) fn dense(sizes: &[usize]) -> Self {
         let mut geometry = Self {
             rank: sizes.len(),
             ..Self::new(&[], &[])
@@ -90,7 +90,7 @@ impl Geometry {
 
     /// The number of cells, if they lie in row-major order with no gaps.
     #[inline]
-    pub(super) fn dense_len(&self) -> Option<usize> {
+    pub(crate) fn dense_len(&self) -> Option<usize> {
         shape::is_dense(self.sizes(), self.strides()).then(|| shape::count(self.sizes()))
     }
 
@@ -235,6 +235,21 @@ impl Geometry {
         self.insert(self.rank, len, self.strides[axis]);
         if shape::checked_count(self.sizes()).is_none() {
             too_large(self.sizes());
+        }
+    }
+
+    /// The same cells, broadcast to `sizes`. It panics if they do not fit.
+    #[cfg(feature = "grad")]
+    pub(crate) fn stretched(&self, sizes: &[usize]) -> Self {
+        let strides = &mut [0; MAX_RANK][..sizes.len()];
+        if shape::checked_count(sizes).is_none()
+            || !shape::stretch_strides(self.sizes(), self.strides(), sizes, strides)
+        {
+            cannot_stretch(self.sizes(), sizes);
+        }
+        Self {
+            offset: self.offset,
+            ..Self::new(sizes, strides)
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Loops over borrowed views and slices. They are safe to call, and this folder alone names pulp.
 
+#[cfg(feature = "grad")]
+pub(crate) mod backward;
 pub(crate) mod convert;
 pub(crate) mod copy;
 mod dispatch;

@@ -9,6 +9,7 @@ use super::walk::{Offsets, Walk};
 use crate::element::{Element, Pointers, Tree};
 use crate::scalar::Scalar;
 use crate::shape;
+use crate::storage::Mark;
 use std::fmt;
 use std::iter::FusedIterator;
 use std::marker::PhantomData;
@@ -23,6 +24,8 @@ pub(crate) struct DynView<'a, T: Element> {
     geometry: Geometry,
     /// What `geometry.dense_len()` gives. A tensor's type often knows it for free.
     dense_len: Option<usize>,
+    /// That of the tensor, if an operation with a rule has asked for it. Kernels ignore it.
+    mark: Mark,
     borrow: PhantomData<&'a ()>,
 }
 
@@ -44,8 +47,26 @@ impl<'a, T: Element> DynView<'a, T> {
             pointers,
             geometry,
             dense_len,
+            mark: Mark::NONE,
             borrow: PhantomData,
         }
+    }
+
+    /// # Safety
+    /// These are the cells of a tensor that has this mark.
+    #[inline(always)]
+    pub(crate) unsafe fn with_mark(self, mark: Mark) -> Self {
+        Self { mark, ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn mark(&self) -> Mark {
+        self.mark
+    }
+
+    #[cfg(feature = "grad")]
+    pub(crate) fn is_marked(&self) -> bool {
+        self.mark.is_some()
     }
 
     /// Where each column has the cell whose indices are all zero.
@@ -92,6 +113,17 @@ impl<'a, T: Element> DynView<'a, T> {
         self.geometry.diagonal(first, second);
         self.dense_len = self.geometry.dense_len();
         self
+    }
+
+    /// The view broadcast to `sizes`. It panics if they do not fit.
+    #[cfg(feature = "grad")]
+    pub(crate) fn stretched(self, sizes: &[usize]) -> Self {
+        let geometry = self.geometry.stretched(sizes);
+        Self {
+            geometry,
+            dense_len: geometry.dense_len(),
+            ..self
+        }
     }
 
     /// See [`Geometry::merged`].
@@ -378,6 +410,12 @@ impl<'a, T: Element> DynViewMut<'a, T> {
     #[inline(always)]
     pub(super) fn view(&self) -> &DynView<'_, T> {
         &self.0
+    }
+
+    /// See [`DynView::reshaped`].
+    #[cfg(feature = "grad")]
+    pub(crate) fn reshaped(self, sizes: &[usize]) -> Self {
+        Self(self.0.reshaped(sizes))
     }
 
     /// Overwrites the cells with those of `source`, which must have the same sizes.

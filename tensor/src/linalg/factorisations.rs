@@ -6,6 +6,7 @@ use crate::kernels::linalg::{self as jobs, small};
 use crate::scalar::Real;
 use crate::shape::{Matrices, Shape, Square};
 use crate::tensor::Operand;
+use crate::tensor::trace::{Matrix, Op, step};
 
 /// The lower triangular `l` of `l.matmul(l.t()) == a`. It reads the lower triangle of `a`.
 ///
@@ -25,14 +26,17 @@ pub fn cholesky<T: Real, S: Square, A>(a: A) -> Result<Output<A, T, S>, Error>
 where
     A: Operand<T, Shape = S> + Like<T, S>,
 {
-    let a = a.as_view();
+    let (step, a) = (
+        step!(Op::Matrix(Matrix::Cholesky), a.as_view()),
+        a.as_view().into_detached(),
+    );
     side(a.sizes().as_ref())?;
     let mut lower = Draft::<A, T, S>::of(a.shape());
     if_inline!(S, N => {
         let factor = small::cholesky::<T, N>(rows(&a)).map_err(|fault| Error::new(&[], (0, fault)))?;
         lower.cells().copy_from_slice(factor.as_flattened());
     }, else run(jobs::cholesky(), a, [lower.cells(), &mut [], &mut []], 0.0)?);
-    Ok(lower.0)
+    Ok(lower.finish(step))
 }
 
 /// Q and R, with `inner` columns and rows.

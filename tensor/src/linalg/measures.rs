@@ -5,6 +5,7 @@ use super::{Cross, Error, Like, Output};
 use crate::kernels::linalg::{self as jobs, Job, small};
 use crate::scalar::{Number, Real, cast};
 use crate::shape::{self, Axis, Layout, Matrices, Shape, Square};
+use crate::tensor::trace::{Matrix, Op, Reduction, Step, step};
 use crate::tensor::{Operand, View};
 
 /// Whichever have an output, of the determinant, its sign and its logarithm.
@@ -37,8 +38,8 @@ where
     A: Operand<T, Shape = S> + Like<T, S::Batch>,
 {
     let mut values = Draft::<A, T, _>::new(a.as_view().sizes().as_ref(), &[]);
-    determinants(a.as_view(), [values.cells(), &mut [], &mut []]);
-    values.0
+    determinants(a.as_view().detach(), [values.cells(), &mut [], &mut []]);
+    values.finish(step!(Op::Matrix(Matrix::Determinant), a.as_view()))
 }
 
 /// The sign of [`det`] and the logarithm of its magnitude, which cannot overflow.
@@ -62,8 +63,14 @@ where
 {
     let [mut signs, mut logarithms] =
         [(); 2].map(|()| Draft::<A, T, _>::new(a.as_view().sizes().as_ref(), &[]));
-    determinants(a.as_view(), [&mut [], signs.cells(), logarithms.cells()]);
-    (signs.0, logarithms.0)
+    determinants(
+        a.as_view().detach(),
+        [&mut [], signs.cells(), logarithms.cells()],
+    );
+    (
+        signs.0,
+        logarithms.finish(step!(Op::Matrix(Matrix::LogDeterminant), a.as_view())),
+    )
 }
 
 /// The sum of the diagonal.
@@ -89,11 +96,14 @@ where
     for (sum, lane) in sums
         .cells()
         .iter_mut()
-        .zip(diagonals.erased().lanes(S::RANK - 2))
+        .zip(diagonals.detached().lanes(S::RANK - 2))
     {
         *sum = View::<T, (shape::Dyn,), _>::from_erased(&lane.erased()).sum();
     }
-    sums.0
+    sums.finish(step!(
+        Op::Reduce(Reduction::Sum, S::RANK - 2, S::RANK - 1),
+        diagonals
+    ))
 }
 
 /// The number of singular values that are not zero, with the tolerance of [`pinv`](super::pinv). For
@@ -114,7 +124,7 @@ pub fn matrix_rank<T: Real, S: Matrices, A>(a: A) -> Result<Output<A, i64, S::Ba
 where
     A: Operand<T, Shape = S> + Like<T, S::Batch> + Like<i64, S::Batch>,
 {
-    let (a, sizes) = (a.as_view(), a.as_view().sizes());
+    let (a, sizes) = (a.as_view().into_detached(), a.as_view().sizes());
     let mut counts = Draft::<A, T, S::Batch>::new(sizes.as_ref(), &[]);
     run(
         jobs::spectrum(),
@@ -149,12 +159,16 @@ pub fn vector_norm<T: Real, S: Axis<-1>, A>(x: A, p: f64) -> Output<A, T, S::Wit
 where
     A: Operand<T, Shape = S> + Like<T, S::Without>,
 {
-    let x = x.as_view().into_erased();
+    let step = step!(
+        Op::Reduce(Reduction::Norm(p), S::POSITION, S::RANK),
+        x.as_view()
+    );
+    let x = x.as_view().into_detached().into_erased();
     let mut norms = Draft::<A, T, _>::new(x.sizes(), &[]);
     for (norm, lane) in norms.cells().iter_mut().zip(x.lanes(S::POSITION)) {
         *norm = jobs::vector_norm(&lane.erased(), p);
     }
-    norms.0
+    norms.finish(step)
 }
 
 /// A norm of matrices.
@@ -194,11 +208,19 @@ pub fn matrix_norm<T: Real, S: Matrices, A>(
 where
     A: Operand<T, Shape = S> + Like<T, S::Batch>,
 {
-    let mut norms = Draft::<A, T, _>::new(a.as_view().sizes().as_ref(), &[]);
+    let a = a.as_view();
+    let (step, a) = match norm {
+        Norm::Frobenius => (
+            step!(Op::Reduce(Reduction::Norm(2.0), S::RANK - 2, S::RANK), a),
+            a.into_detached(),
+        ),
+        _ => (Step::NONE, a),
+    };
+    let mut norms = Draft::<A, T, _>::new(a.sizes().as_ref(), &[]);
     let mut outputs = [norms.cells(), &mut [], &mut []];
     outputs.swap(0, usize::from(norm == Norm::Nuclear));
-    run(job_of(norm), a.as_view(), outputs, f64::NAN)?;
-    Ok(norms.0)
+    run(job_of(norm), a, outputs, f64::NAN)?;
+    Ok(norms.finish(step))
 }
 
 fn job_of<T: Real>(norm: Norm) -> Job<T> {
@@ -232,7 +254,8 @@ where
     S: Cross<R, Product = O>,
     A: Operand<T, Shape = S> + Like<T, O>,
 {
-    let (a, b) = (a.as_view(), b.as_view());
+    let step = step!(Op::Matrix(Matrix::Cross), a.as_view(), b.as_view());
+    let (a, b) = (a.as_view().into_detached(), b.as_view().into_detached());
     let shape: O = shape::broadcast_shapes(a.shape(), b.shape());
     let mut product = Draft::<A, T, O>::of(shape);
     match (a.dense_slice(), b.dense_slice(), product.cells()) {
@@ -241,7 +264,7 @@ where
         }
         (.., cells) => crossed(cells, a.stretch(shape).iter(), b.stretch(shape).iter()),
     }
-    product.0
+    product.finish(step)
 }
 
 #[inline(always)]

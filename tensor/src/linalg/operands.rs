@@ -6,6 +6,7 @@ use crate::kernels::linalg::{Job, each_matrix};
 use crate::scalar::{Real, Scalar};
 use crate::shape::{self, Layout, MAX_RANK, Shape, StaticShape};
 use crate::storage::Storage;
+use crate::tensor::trace::Step;
 use crate::tensor::{Array, Sealed, Tensor, View};
 
 /// An argument has results of `T` with the shape `S`: an [`Array`] for an `Array`, and otherwise a
@@ -23,16 +24,20 @@ pub trait Like<T, S>: Sealed {
 
     #[doc(hidden)]
     fn __cells(output: &mut Self::Output) -> &mut [T];
+
+    #[doc(hidden)]
+    #[track_caller]
+    fn __finish(output: Self::Output, step: Step) -> Self::Output;
 }
 
 /// The result of `T` with the shape `S` that the argument `A` gives.
 pub type Output<A, T, S> = <A as Like<T, S>>::Output;
 
 macro_rules! likes {
-    ($($generics:tt $Bound:ident, $Result:ident, |$shape:pat_param| $zeros:expr, $($argument:ty),*;)*) => {
-        $($(likes!(@one $generics $Bound $Result $shape, $zeros, $argument);)*)*
+    ($($generics:tt $Bound:ident, $Result:ident, |$shape:pat_param| $zeros:expr, $finish:ident, $($argument:ty),*;)*) => {
+        $($(likes!(@one $generics $Bound $Result $shape, $zeros, $finish, $argument);)*)*
     };
-    (@one [$($generics:tt)*] $Bound:ident $Result:ident $shape:pat_param, $zeros:expr, $argument:ty) => {
+    (@one [$($generics:tt)*] $Bound:ident $Result:ident $shape:pat_param, $zeros:expr, $finish:ident, $argument:ty) => {
         #[diagnostic::do_not_recommend]
         impl<T: Scalar, S: $Bound, U: Scalar, $($generics)*> Like<T, S> for $argument {
             type Output = $Result<T, S>;
@@ -47,13 +52,18 @@ macro_rules! likes {
             fn __cells(output: &mut Self::Output) -> &mut [T] {
                 output.as_mut_slice()
             }
+
+            #[inline(always)]
+            fn __finish(output: Self::Output, step: Step) -> Self::Output {
+                step.$finish(output)
+            }
         }
     };
 }
 
 likes! {
-    [R: Shape, B: Storage, L: Layout] Shape, Tensor, |shape| Tensor::zeros_shaped(shape), Tensor<U, R, B, L>, &Tensor<U, R, B, L>;
-    [R: StaticShape] StaticShape, Array, |_| Array::zeros(), Array<U, R>, &Array<U, R>;
+    [R: Shape, B: Storage, L: Layout] Shape, Tensor, |shape| Tensor::zeros_shaped(shape), finish, Tensor<U, R, B, L>, &Tensor<U, R, B, L>;
+    [R: StaticShape] StaticShape, Array, |_| Array::zeros(), refuse, Array<U, R>, &Array<U, R>;
 }
 
 /// A result under construction.
@@ -80,6 +90,12 @@ impl<A: Like<T, S>, T, S: Shape> Draft<A, T, S> {
     pub(super) fn cells(&mut self) -> &mut [T] {
         A::__cells(&mut self.0)
     }
+
+    #[inline(always)]
+    #[track_caller]
+    pub(super) fn finish(self, step: Step) -> A::Output {
+        A::__finish(self.0, step)
+    }
 }
 
 /// The rows and the columns.
@@ -101,6 +117,7 @@ pub(super) fn side(sizes: &[usize]) -> Result<usize, Error> {
 
 /// Runs `job` on each matrix.
 #[inline]
+#[track_caller]
 pub(super) fn run<T: Real, S: Shape>(
     job: Job<T>,
     a: View<'_, T, S, impl Layout>,

@@ -9,6 +9,7 @@ use crate::ops::matmul::try_product_sizes;
 use crate::scalar::{Real, cast};
 use crate::shape::{self, Matrices, Shape, Square};
 use crate::tensor::Operand;
+use crate::tensor::trace::{Matrix, Op, step};
 
 /// The shape of the solution.
 #[inline(always)]
@@ -102,7 +103,8 @@ where
     S: Square + Solve<R, Solution = O>,
     A: Operand<T, Shape = S> + Like<T, O>,
 {
-    let (a, b) = (a.as_view(), b.as_view());
+    let step = step!(Op::Matrix(Matrix::Solve), a.as_view(), b.as_view());
+    let (a, b) = (a.as_view().into_detached(), b.as_view().into_detached());
     let shape = side(a.sizes().as_ref()).and_then(|_| solution(a.shape(), b.shape()))?;
     let mut x = Draft::<A, T, O>::of(shape);
     let general = |x: &mut [T]| {
@@ -119,7 +121,7 @@ where
     } else {
         general(x.cells())?;
     }
-    Ok(x.0)
+    Ok(x.finish(step))
 }
 
 /// Which cells of a matrix are read. Both have the diagonal.
@@ -155,13 +157,13 @@ where
     S: Square + Solve<R, Solution = O>,
     A: Operand<T, Shape = S> + Like<T, O>,
 {
-    let (a, b) = (a.as_view(), b.as_view());
-    let shape = side(a.sizes().as_ref()).and_then(|_| solution(a.shape(), b.shape()))?;
-    let job = if triangle == Triangle::Lower {
-        jobs::solve_lower()
-    } else {
-        jobs::solve_upper()
+    let (job, rule) = match triangle {
+        Triangle::Lower => (jobs::solve_lower(), Matrix::SolveLower),
+        Triangle::Upper => (jobs::solve_upper(), Matrix::SolveUpper),
     };
+    let step = step!(Op::Matrix(rule), a.as_view(), b.as_view());
+    let (a, b) = (a.as_view().into_detached(), b.as_view().into_detached());
+    let shape = side(a.sizes().as_ref()).and_then(|_| solution(a.shape(), b.shape()))?;
     let mut x = Draft::<A, T, O>::of(shape);
     solve_each(
         job,
@@ -170,7 +172,7 @@ where
         x.cells(),
         shape.sizes().as_ref(),
     )?;
-    Ok(x.0)
+    Ok(x.finish(step))
 }
 
 /// The `x` that brings `a.matmul(x)` nearest to `b`, and the shortest one if several do.
@@ -230,7 +232,10 @@ pub fn inv<T: Real, S: Square, A>(a: A) -> Result<Output<A, T, S>, Error>
 where
     A: Operand<T, Shape = S> + Like<T, S>,
 {
-    let a = a.as_view();
+    let (step, a) = (
+        step!(Op::Matrix(Matrix::Inverse), a.as_view()),
+        a.as_view().into_detached(),
+    );
     side(a.sizes().as_ref())?;
     let mut inverse = Draft::<A, T, S>::of(a.shape());
     if_inline!(S, N => solve_inline::<T, N>(rows(&a), inverse.cells(), |[i, j]| cast(i == j))?, else {
@@ -239,7 +244,7 @@ where
             None => run(jobs::inverse(), a, [inverse.cells(), &mut [], &mut []], 0.0)?,
         }
     });
-    Ok(inverse.0)
+    Ok(inverse.finish(step))
 }
 
 /// The pseudo-inverse.

@@ -8,6 +8,7 @@ use crate::ops::matmul::try_product_sizes;
 use crate::scalar::{Float, Scalar};
 use crate::shape::{self, Absorb, Layout, MAX_RANK, Shape};
 use crate::storage::Storage;
+use crate::tensor::trace::{Attention, Op, step};
 use crate::tensor::{Operand, Tensor, View};
 
 /// The lengths of the scores, and then the width of the values. It panics if run-time lengths differ.
@@ -163,16 +164,24 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         );
         let rank = S::Scores::RANK;
         let scores: S::Scores = shape::from_sizes(&sizes[..rank]);
+        let step = match mask {
+            Mask::All => step!(Op::Attend(Attention::All), self, keys, values),
+            Mask::Causal => step!(Op::Attend(Attention::Causal), self, keys, values),
+            Mask::Allowed(allowed) => {
+                step!(Op::Attend(Attention::Masked), self, keys, values, allowed)
+            }
+            Mask::Bias(bias) => step!(Op::Attend(Attention::Biased), self, keys, values, bias),
+        };
         computing!(T, R => {
-            let (queries, keys, values, widened) = (with_type(self.view()), with_type(keys), with_type(values), &mut None);
+            let (queries, keys, values, widened) = (with_type(self.detach()), with_type(keys.detach()), with_type(values.detach()), &mut None);
             let mask = match mask {
                 Mask::All => Mask::All,
                 Mask::Causal => Mask::Causal,
                 Mask::Allowed(allowed) => Mask::Allowed(allowed.stretch_to_fit(scores).into_erased()),
-                Mask::Bias(bias) => Mask::Bias(stretched(widened.insert(with_type(bias)), scores)),
+                Mask::Bias(bias) => Mask::Bias(stretched(widened.insert(with_type(bias.into_detached())), scores)),
             };
             let operands = [queries.erased(), keys.erased(), values.erased()];
-            into_type(Tensor::from_kernel(shape::resized(scores, rank - 1, width), |output| attend::<R>(output, &sizes[..rank - 2], operands, mask)))
+            step.finish(into_type(Tensor::from_kernel(shape::resized(scores, rank - 1, width), |output| attend::<R>(output, &sizes[..rank - 2], operands, mask))))
         })
     }
 }

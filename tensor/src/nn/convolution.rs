@@ -10,6 +10,7 @@ use crate::kernels::nn::Slide;
 use crate::scalar::{Float, Real, Scalar};
 use crate::shape::{self, Dim, Layout, Shape};
 use crate::storage::Storage;
+use crate::tensor::trace::{Op, step};
 use crate::tensor::{Operand, Sealed, Tensor, View};
 use std::fmt;
 use std::marker::PhantomData;
@@ -127,15 +128,18 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         filters: View<'_, T, impl Shape, impl Layout>,
     ) -> Tensor<T, O> {
         let sides = |sizes: &[usize]| [if S::RANK == 4 { sizes[2] } else { 1 }, sizes[S::RANK - 1]];
-        let (slides, groups) = (
+        let (mut slides, groups) = (
             W::slides(
                 sides(self.sizes().as_ref()),
                 sides(filters.sizes().as_ref()),
             ),
             W::Groups::default().size(),
         );
-        let images = computing!(T, R => into_type(convolve::<R>(with_type(self.view()).erased(), with_type(filters).erased(), slides, groups)));
-        relabelled(images)
+        if S::RANK == 3 {
+            slides[0].pad = 0;
+        }
+        let images = computing!(T, R => into_type(convolve::<R>(with_type(self.detach()).erased(), with_type(filters.detach()).erased(), slides, groups)));
+        step!(Op::Convolve { slides, groups }, self, filters).finish(relabelled(images))
     }
 }
 
@@ -152,11 +156,11 @@ fn relabelled<T: Scalar, O: Shape>(images: Tensor<T, Images>) -> Tensor<T, O> {
 fn convolve<T: Real>(
     mut images: DynView<'_, T>,
     mut filters: DynView<'_, T>,
-    mut slides: [Slide; 2],
+    slides: [Slide; 2],
     groups: usize,
 ) -> Tensor<T, Images> {
     if images.sizes().len() == 3 {
-        (images, filters, slides[0].pad) = (images.unsqueeze(2), filters.unsqueeze(2), 0);
+        (images, filters) = (images.unsqueeze(2), filters.unsqueeze(2));
     }
     Filters::new(View::from_erased(&filters), groups, false).apply(
         View::from_erased(&images),

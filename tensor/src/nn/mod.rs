@@ -22,7 +22,7 @@ mod filters;
 mod linear;
 mod norms;
 mod pooling;
-mod precision;
+pub(crate) mod precision;
 mod probabilities;
 mod rules;
 mod wide_products;

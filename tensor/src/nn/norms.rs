@@ -5,6 +5,7 @@ use crate::kernels::nn::rows;
 use crate::scalar::{Float, Scalar};
 use crate::shape::{Along, Axis, Layout, Shape};
 use crate::storage::Storage;
+use crate::tensor::trace::{Op, step};
 use crate::tensor::{Operand, Tensor};
 
 #[track_caller]
@@ -36,9 +37,19 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     {
         let (scale, shift) = (scale.as_view(), shift.as_view());
         check_lengths(self.sizes().as_ref(), &[scale.len(), shift.len()]);
+        let step = step!(
+            Op::Norm {
+                axis: S::POSITION,
+                epsilon,
+                is_centred: true
+            },
+            self,
+            scale,
+            shift
+        );
         computing!(T, R => {
-            let (x, scale, shift) = (dense(self.view()), dense(scale), dense(shift));
-            into_type(Tensor::from_kernel(self.shape(), |output| rows::layer_norm::<R>(output, x.values(), [scale.values(), shift.values()], epsilon)))
+            let (x, scale, shift) = (dense(self.detach()), dense(scale.detach()), dense(shift.detach()));
+            step.finish(into_type(Tensor::from_kernel(self.shape(), |output| rows::layer_norm::<R>(output, x.values(), [scale.values(), shift.values()], epsilon))))
         })
     }
 
@@ -61,9 +72,18 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     {
         let scale = scale.as_view();
         check_lengths(self.sizes().as_ref(), &[scale.len()]);
+        let step = step!(
+            Op::Norm {
+                axis: S::POSITION,
+                epsilon,
+                is_centred: false
+            },
+            self,
+            scale
+        );
         computing!(T, R => {
-            let (x, scale) = (dense(self.view()), dense(scale));
-            into_type(Tensor::from_kernel(self.shape(), |output| rows::rms_norm::<R>(output, x.values(), scale.values(), epsilon)))
+            let (x, scale) = (dense(self.detach()), dense(scale.detach()));
+            step.finish(into_type(Tensor::from_kernel(self.shape(), |output| rows::rms_norm::<R>(output, x.values(), scale.values(), epsilon))))
         })
     }
 }

@@ -8,6 +8,7 @@ use crate::scalar::{Float, Number, Scalar};
 use crate::shape::{self, Const, Layout, Shape};
 use crate::storage::Storage;
 use crate::tensor::Tensor;
+use crate::tensor::trace::{Op, step};
 
 /// # Pooling
 ///
@@ -99,9 +100,18 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
             .expect("an image has two axes");
         let slides = W::slides(*sides, [taps[0], taps[1]]);
         *sides = slides.map(|slide| slide.count());
-        let planes = dense(self.view());
-        Tensor::from_kernel(shape::from_sizes(sizes.as_ref()), |output| {
-            pool::<T, MAX>(output, planes.values(), slides)
-        })
+        let planes = dense(self.detach());
+        let step = step!(
+            if MAX {
+                Op::MaxPool(slides)
+            } else {
+                Op::AveragePool(slides)
+            },
+            self
+        );
+        step.finish(Tensor::from_kernel(
+            shape::from_sizes(sizes.as_ref()),
+            |output| pool::<T, MAX>(output, planes.values(), slides),
+        ))
     }
 }

@@ -6,14 +6,14 @@ use crate::shape::{Layout, Shape};
 use crate::tensor::{Tensor, View};
 
 /// The cells of a view, or their copy.
-pub(super) enum Cells<'a, T: Scalar, S: Shape> {
+pub(crate) enum Cells<'a, T: Scalar, S: Shape> {
     Borrowed(DynView<'a, T>),
     Copied(Tensor<T, S>),
 }
 
 impl<T: Scalar, S: Shape> Cells<'_, T, S> {
     #[inline]
-    pub(super) fn erased(&self) -> DynView<'_, T> {
+    pub(crate) fn erased(&self) -> DynView<'_, T> {
         match self {
             Self::Borrowed(cells) => *cells,
             Self::Copied(cells) => cells.erased(),
@@ -22,7 +22,7 @@ impl<T: Scalar, S: Shape> Cells<'_, T, S> {
 
     /// The values of what [`dense`] gave.
     #[inline]
-    pub(super) fn values(&self) -> &[T] {
+    pub(crate) fn values(&self) -> &[T] {
         self.erased().as_slice().unwrap_or_default()
     }
 }
@@ -30,7 +30,7 @@ impl<T: Scalar, S: Shape> Cells<'_, T, S> {
 /// The cells as ones of `U`.
 #[inline]
 #[track_caller]
-pub(super) fn with_type<T: Scalar, U: Scalar, S: Shape>(
+pub(crate) fn with_type<T: Scalar, U: Scalar, S: Shape>(
     x: View<'_, T, S, impl Layout>,
 ) -> Cells<'_, U, S> {
     type Same<T, U> = for<'a> fn(DynView<'a, T>) -> DynView<'a, U>;
@@ -44,7 +44,7 @@ pub(super) fn with_type<T: Scalar, U: Scalar, S: Shape>(
 /// The cells as dense ones of `U`.
 #[inline]
 #[track_caller]
-pub(super) fn dense<T: Scalar, U: Scalar, S: Shape>(
+pub(crate) fn dense<T: Scalar, U: Scalar, S: Shape>(
     x: View<'_, T, S, impl Layout>,
 ) -> Cells<'_, U, S> {
     if x.is_dense() {
@@ -57,7 +57,7 @@ pub(super) fn dense<T: Scalar, U: Scalar, S: Shape>(
 /// The tensor as one of `U`.
 #[inline]
 #[track_caller]
-pub(super) fn into_type<T: Scalar, U: Scalar, S: Shape>(x: Tensor<T, S>) -> Tensor<U, S> {
+pub(crate) fn into_type<T: Scalar, U: Scalar, S: Shape>(x: Tensor<T, S>) -> Tensor<U, S> {
     type Same<T, U, S> = fn(Tensor<T, S>) -> Tensor<U, S>;
     if const { T::TYPE as u8 == U::TYPE as u8 } {
         same_type::<Same<T, T, S>, Same<T, U, S>>(|x| x)(x)
@@ -78,4 +78,4 @@ macro_rules! computing {
         }
     };
 }
-pub(super) use computing;
+pub(crate) use computing;

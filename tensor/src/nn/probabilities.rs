@@ -6,6 +6,7 @@ use crate::ops::zip;
 use crate::scalar::{Float, Integer, Real, Scalar, cast, is_finite};
 use crate::shape::{self, Axis, Dyn, Layout, One, Same, Shape};
 use crate::storage::Storage;
+use crate::tensor::trace::{Op, Reduction, step};
 use crate::tensor::{Operand, Tensor, View};
 
 /// The axes before the one of the lanes, that one, and those after it.
@@ -116,13 +117,16 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         T: Float,
         S: Axis<A>,
     {
+        let step = step!(Op::LogSoftmax(S::POSITION), self);
         if self.is_empty() {
-            return Tensor::zeros_shaped(self.shape());
+            return step.finish(Tensor::zeros_shaped(self.shape()));
         }
-        let cells = computing!(T, R => into_type(log_softmax::<R>(lanes(dense(self.view()).values(), self.sizes().as_ref(), S::POSITION))));
-        cells
-            .with_shape(self.shape())
-            .expect("the axes are only split")
+        let cells = computing!(T, R => into_type(log_softmax::<R>(lanes(dense(self.detach()).values(), self.sizes().as_ref(), S::POSITION))));
+        step.finish(
+            cells
+                .with_shape(self.shape())
+                .expect("the axes are only split"),
+        )
     }
 
     /// `ln(sum(exp(x)))`, with no overflow on the way. It is -∞ if there are no cells.
@@ -154,11 +158,15 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         S: Axis<A>,
     {
         let shape = shape::resized(self.shape(), S::POSITION, 1);
+        let step = step!(
+            Op::Reduce(Reduction::LogSumExp, S::POSITION, S::POSITION + 1),
+            self
+        );
         if self.is_empty() {
-            return Tensor::full_shaped(shape, T::LOWEST);
+            return step.finish(Tensor::full_shaped(shape, T::LOWEST));
         }
-        let cells = computing!(T, R => into_type(logsumexp::<R>(lanes(dense(self.view()).values(), self.sizes().as_ref(), S::POSITION))));
-        cells.with_shape(shape).expect("the axes are only split")
+        let cells = computing!(T, R => into_type(logsumexp::<R>(lanes(dense(self.detach()).values(), self.sizes().as_ref(), S::POSITION))));
+        step.finish(cells.with_shape(shape).expect("the axes are only split"))
     }
 
     /// The loss of each row of scores along the last axis, given the index of its true class: the
@@ -190,10 +198,11 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
             "scores of shape {sizes:?} need a class for each row, but the classes have the shape {found:?}"
         );
         let losses = computing!(T, R => {
-            into_type(cross_entropy::<R, I>(lanes(dense(self.view()).values(), sizes.as_ref(), S::POSITION), dense(classes).values()))
+            into_type(cross_entropy::<R, I>(lanes(dense(self.detach()).values(), sizes.as_ref(), S::POSITION), dense(classes).values()))
         });
-        losses
+        let losses = losses
             .with_shape(shape::from_sizes(rows))
-            .expect("the axes are only split")
+            .expect("the axes are only split");
+        step!(Op::CrossEntropy, self, classes).finish(losses)
     }
 }

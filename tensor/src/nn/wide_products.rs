@@ -6,6 +6,7 @@ use crate::ops::matmul::product_shape;
 use crate::scalar::Scalar;
 use crate::shape::{Layout, Matmul, Shape};
 use crate::storage::Storage;
+use crate::tensor::trace::{Op, step};
 use crate::tensor::{Operand, Tensor};
 use half::{bf16, f16};
 
@@ -79,9 +80,10 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         S: Matmul<R::Shape>,
     {
         let weights = weights.as_view();
-        T::__multiply(
-            Operands(self.erased(), weights.erased()),
+        let product = T::__multiply(
+            Operands(self.detached(), weights.detached()),
             product_shape(self.shape(), weights.shape()),
-        )
+        );
+        step!(Op::Matmul, self, weights).finish(product)
     }
 }

@@ -130,6 +130,7 @@ pub fn list(path: impl AsRef<Path>) -> Result<Vec<Entry>, DataError> {
 /// # Errors
 ///
 /// Those of [`to_vec`], and any failure to write. The error names the file.
+#[track_caller]
 pub fn save<T: Data + ?Sized>(path: impl AsRef<Path>, array: &T) -> Result<(), DataError> {
     let path = path.as_ref();
     encode(array)
@@ -149,11 +150,13 @@ pub fn save<T: Data + ?Sized>(path: impl AsRef<Path>, array: &T) -> Result<(), D
 /// assert!(bytes.starts_with(b"\x93NUMPY") && bytes.ends_with(b"\n\x01\x02\x03"));
 /// # Ok::<(), tensor::DataError>(())
 /// ```
+#[track_caller]
 pub fn to_vec<T: Data + ?Sized>(array: &T) -> Result<Vec<u8>, DataError> {
     let array = encode(array)?;
     data::to_vec(array.len(), |bytes| array.write(bytes))
 }
 
+#[track_caller]
 fn encode<T: Data + ?Sized>(array: &T) -> Result<Encoded<'_>, DataError> {
     let (ty, node) = data::take_apart(array)?;
     // A tuple of elements comes apart as a record, and so does a `Value` of one element.

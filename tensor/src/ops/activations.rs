@@ -10,6 +10,7 @@ use crate::scalar::function::{Gelu, Sigmoid};
 use crate::scalar::{Float, Number, Scalar};
 use crate::shape::{self, Axis, Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::Storage;
+use crate::tensor::trace::{Binary, Op, Unary, step};
 use crate::tensor::{Operand, Tensor};
 
 #[inline(always)]
@@ -47,7 +48,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Number,
     {
-        unary(self, relu)
+        unary(&Op::Unary(Unary::Relu), self, relu)
     }
 
     /// Zero where `x <= 0`, and one elsewhere, NaN included.
@@ -63,7 +64,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Number,
     {
-        unary(self, relu_derivative)
+        unary(&Op::Flat, self, relu_derivative)
     }
 
     /// `self - target`, but zero where an output reaches a target of one or more. It broadcasts.
@@ -85,7 +86,12 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         T: Number,
         S: Broadcast<R::Shape>,
     {
-        binary(self, target, cost_derivative)
+        binary(
+            &Op::Binary(Binary::CostDerivative),
+            self,
+            target,
+            cost_derivative,
+        )
     }
 
     /// `1 / (1 + exp(-x))`, within 3 [ulp](crate::math#accuracy).
@@ -101,7 +107,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        evaluate::<Sigmoid, _, _>(self)
+        evaluate::<Sigmoid, _, _>(&Op::Unary(Unary::Sigmoid), self)
     }
 
     /// `x (1 + erf(x / √2)) / 2`: the exact GELU, not its approximation by `tanh`. It is within
@@ -118,7 +124,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        evaluate::<Gelu, _, _>(self)
+        evaluate::<Gelu, _, _>(&Op::Unary(Unary::Gelu), self)
     }
 
     /// `exp(x)` divided by its sum along axis `A`. Large values do not overflow.
@@ -146,19 +152,20 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
             &sizes.as_ref()[S::POSITION + 1..],
         );
         let (shape, inner) = (self.shape(), shape::count(after));
-        let mut result = match self.try_into_owned() {
+        let step = step!(Op::Softmax(S::POSITION), self);
+        let mut result = match self.try_into_unmarked() {
             Ok(owned) => owned,
-            Err(other) => match other.dense_slice() {
+            Err(other) => match other.detach().dense_slice() {
                 Some(values) => {
-                    return Tensor::from_kernel(shape, |output| {
+                    return step.finish(Tensor::from_kernel(shape, |output| {
                         softmax_into(output, values, len, inner)
-                    });
+                    }));
                 }
-                None => other.into_dense(),
+                None => other.detach().to_dense(),
             },
         };
         softmax(result.as_mut_slice(), len, inner);
-        result
+        step.finish(result)
     }
 
     /// `(x - mean) / √(var + epsilon)`, with the mean and the variance of each lane along axis `A`.
@@ -182,15 +189,23 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         let sizes = self.sizes();
         let sizes = &sizes.as_ref()[S::POSITION..];
         let (len, inner) = (sizes[0], shape::count(&sizes[1..]));
+        let step = step!(
+            Op::Norm {
+                axis: S::POSITION,
+                epsilon,
+                is_centred: true
+            },
+            self
+        );
         // A variance soon overflows `f16`, and a usual `epsilon` vanishes in it.
         if const { size_of::<T>() < size_of::<f32>() } {
-            let mut wide = self.astype::<f32>();
+            let mut wide = self.detach().astype::<f32>();
             layer_norm(wide.as_mut_slice(), len, inner, epsilon);
-            wide.astype()
+            step.finish(wide.astype())
         } else {
-            let mut result = self.into_dense();
+            let mut result = self.into_unmarked();
             layer_norm(result.as_mut_slice(), len, inner, epsilon);
-            result
+            step.finish(result)
         }
     }
 }

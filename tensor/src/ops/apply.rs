@@ -8,6 +8,7 @@ use crate::kernels::uninit::{Filled, Uninit};
 use crate::kernels::walk::Walk;
 use crate::scalar::Scalar;
 use crate::shape::{self, Layout, Shape};
+use crate::tensor::trace::{Op, step};
 use crate::tensor::{Operand, Tensor, View, ViewMut};
 use std::mem::MaybeUninit;
 
@@ -52,13 +53,32 @@ fn mapping<U: Element, I: Inputs<N>, const N: usize>(
     move |output| elementwise::map(output, inputs, f)
 }
 
-/// `f` of each cell of `x`.
-#[inline]
+/// `f` of each cell of `x`, recorded as `op`.
+#[inline(always)]
 #[track_caller]
 pub(crate) fn unary<T: Element, X: Operand<T>>(
-    mut x: X,
+    op: &Op,
+    x: X,
     f: impl Fn(T) -> T + Sync,
 ) -> Tensor<T, X::Shape> {
+    step!(*op, x.as_view()).finish(of_one(x, f))
+}
+
+/// `f` of each pair of cells, recorded as `op`. `O` is the shape that both broadcast to.
+#[inline(always)]
+#[track_caller]
+pub(crate) fn binary<T: Element, X: Operand<T>, Y: Operand<T>, O: Shape>(
+    op: &Op,
+    x: X,
+    y: Y,
+    f: impl Fn(T, T) -> T + Sync,
+) -> Tensor<T, O> {
+    step!(*op, x.as_view(), y.as_view()).finish(of_two(x, y, f))
+}
+
+#[inline]
+#[track_caller]
+fn of_one<T: Element, X: Operand<T>>(mut x: X, f: impl Fn(T) -> T + Sync) -> Tensor<T, X::Shape> {
     if const { X::__MAY_OWN } {
         x = match x.try_into_owned() {
             Ok(mut owned) => {
@@ -69,24 +89,29 @@ pub(crate) fn unary<T: Element, X: Operand<T>>(
         };
     }
     let x = x.as_view();
-    mapped(x.shape(), (x.erased(),), adapt::one(f))
+    mapped(x.shape(), (x.detached(),), adapt::one(f))
 }
 
-/// `f` of each pair of cells. `O` is the shape that both broadcast to.
 #[inline]
 #[track_caller]
-pub(crate) fn binary<T: Element, X: Operand<T>, Y: Operand<T>, O: Shape>(
+fn of_two<T: Element, X: Operand<T>, Y: Operand<T>, O: Shape>(
     mut x: X,
     mut y: Y,
     f: impl Fn(T, T) -> T + Sync,
 ) -> Tensor<T, O> {
     let shape: O = shape::broadcast_shapes(x.as_view().shape(), y.as_view().shape());
     if const { Y::Shape::RANK == 0 } {
-        return relabel(unary(x, adapt::with_right(f, only(&y))), shape);
+        return relabel(
+            of_one(x, adapt::with_right(f, only(y.as_view().detach()))),
+            shape,
+        );
     }
     if const { X::Shape::RANK == 0 } {
         return relabel(
-            unary(y, adapt::with_right(adapt::swapped(f), only(&x))),
+            of_one(
+                y,
+                adapt::with_right(adapt::swapped(f), only(x.as_view().detach())),
+            ),
             shape,
         );
     }
@@ -95,7 +120,7 @@ pub(crate) fn binary<T: Element, X: Operand<T>, Y: Operand<T>, O: Shape>(
             Ok(mut owned) => {
                 elementwise::update(
                     owned.erased_mut(),
-                    (y.as_view().erased(),),
+                    (y.as_view().detached(),),
                     adapt::own_and_one(f),
                 );
                 return owned;
@@ -107,7 +132,7 @@ pub(crate) fn binary<T: Element, X: Operand<T>, Y: Operand<T>, O: Shape>(
         y = match reuse(y, shape) {
             Ok(mut owned) => {
                 let f = adapt::own_and_one(adapt::swapped(f));
-                elementwise::update(owned.erased_mut(), (x.as_view().erased(),), f);
+                elementwise::update(owned.erased_mut(), (x.as_view().detached(),), f);
                 return owned;
             }
             Err(y) => y,
@@ -115,12 +140,12 @@ pub(crate) fn binary<T: Element, X: Operand<T>, Y: Operand<T>, O: Shape>(
     }
     mapped(
         shape,
-        (x.as_view().erased(), y.as_view().erased()),
+        (x.as_view().detached(), y.as_view().detached()),
         adapt::two(f),
     )
 }
 
-/// [`binary`] for a result of another type, which needs memory of its own.
+/// [`binary`] for a result of another type, which has no gradient and needs memory of its own.
 #[inline]
 #[track_caller]
 pub(super) fn binary_to<T: Scalar, U: Scalar, S: Shape, Y: Operand<T>, O: Shape>(
@@ -132,11 +157,11 @@ pub(super) fn binary_to<T: Scalar, U: Scalar, S: Shape, Y: Operand<T>, O: Shape>
     if const { Y::Shape::RANK == 0 } {
         mapped(
             shape,
-            (x.erased(),),
-            adapt::one(adapt::with_right(f, only(&y))),
+            (x.detached(),),
+            adapt::one(adapt::with_right(f, only(y.as_view().detach()))),
         )
     } else {
-        mapped(shape, (x.erased(), y.as_view().erased()), adapt::two(f))
+        mapped(shape, (x.detached(), y.as_view().detached()), adapt::two(f))
     }
 }
 
@@ -153,7 +178,7 @@ pub(crate) fn assign<T: Element, S: Shape, Y: Operand<T>>(
         elementwise::update(
             x.erased_mut(),
             (),
-            adapt::own(adapt::with_right(f, only(&y))),
+            adapt::own(adapt::with_right(f, only(y.as_view()))),
         );
     } else {
         elementwise::update(
@@ -166,8 +191,9 @@ pub(crate) fn assign<T: Element, S: Shape, Y: Operand<T>>(
 
 /// The value of an operand with no axes.
 #[inline(always)]
-fn only<T: Element>(x: &impl Operand<T>) -> T {
-    x.as_view().get(Default::default())
+#[track_caller]
+fn only<T: Element>(x: View<'_, T, impl Shape, impl Layout>) -> T {
+    x.get(Default::default())
 }
 
 /// `x` as the result, if it is owned and dense, and does not have to stretch.

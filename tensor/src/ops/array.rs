@@ -7,6 +7,7 @@ use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssi
 
 /// `f` of each cell and of its counterpart in `other`. The shapes are static, so the copy folds away.
 #[inline(always)]
+#[track_caller]
 fn combine<T: Number, S: StaticShape, R: Operand<T>>(
     array: Array<T, S>,
     other: R,
@@ -42,6 +43,7 @@ macro_rules! operators {
             type Output = Self;
 
             #[inline(always)]
+            #[track_caller]
             fn $op(self, other: R) -> Self {
                 combine(self, other, T::$f)
             }
@@ -49,6 +51,7 @@ macro_rules! operators {
 
         impl<T: Number, S: StaticShape + Absorb<R::Shape>, R: Operand<T>> $Assign<R> for Array<T, S> {
             #[inline(always)]
+            #[track_caller]
             fn $assign(&mut self, other: R) {
                 *self = combine(*self, other, T::$f);
             }

@@ -23,6 +23,7 @@ impl<T: Scalar, S: StaticShape> Array<T, S> {
     /// ```
     #[inline(always)]
     #[must_use]
+    #[track_caller]
     pub fn matmul<R>(&self, other: R) -> Array<T, <S as Matmul<R::Shape>>::Output>
     where
         T: Number,

@@ -82,8 +82,8 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         let shape: Broadcasted<S, R::Shape> =
             shape::broadcast_shapes(self.shape(), expected.as_view().shape());
         let (found, expected) = (
-            self.view().stretch(shape),
-            expected.as_view().stretch(shape),
+            self.detach().stretch(shape),
+            expected.as_view().into_detached().stretch(shape),
         );
         assert_close([found.erased(), expected.erased()], [rtol, atol]);
     }

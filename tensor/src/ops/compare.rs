@@ -73,7 +73,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        mapped(self.shape(), (self.erased(),), adapt::one(is_nan))
+        mapped(self.shape(), (self.detached(),), adapt::one(is_nan))
     }
 
     /// Where a cell is infinite, of either sign.
@@ -90,7 +90,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        mapped(self.shape(), (self.erased(),), adapt::one(is_infinite))
+        mapped(self.shape(), (self.detached(),), adapt::one(is_infinite))
     }
 
     /// Where a cell is neither infinite nor NaN.
@@ -107,6 +107,6 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        mapped(self.shape(), (self.erased(),), adapt::one(is_finite))
+        mapped(self.shape(), (self.detached(),), adapt::one(is_finite))
     }
 }

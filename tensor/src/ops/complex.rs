@@ -7,6 +7,7 @@ use crate::scalar::function::{Atan2, Function2, Hypot};
 use crate::scalar::{Real, is_nan};
 use crate::shape::{self, Axis, Broadcast, Broadcasted, Layout, Matmul, Shape};
 use crate::storage::Storage;
+use crate::tensor::trace::Op;
 use crate::tensor::{Operand, Tensor, View};
 use num_complex::Complex;
 use std::ops::{Add, Div, Mul, Sub};
@@ -66,7 +67,7 @@ macro_rules! on_the_left {
             #[inline]
             #[track_caller]
             fn $op(self, other: $right) -> Self::Output {
-                binary(self, other, Self::$f)
+                binary(&Op::Refused, self, other, Self::$f)
             }
         }
     };
@@ -94,6 +95,7 @@ fn scaled<T: Real>(z: Complex<T>, by: T) -> Complex<T> {
 }
 
 /// Parts that one operation has made, which therefore agree.
+#[track_caller]
 pub(crate) fn from_parts<T: Real, S: Shape>(
     re: Tensor<T, S>,
     im: Tensor<T, S>,
@@ -126,7 +128,7 @@ impl<T: Real, S: Shape, B: Storage, L: Layout> Tensor<Complex<T>, S, B, L> {
     #[must_use]
     #[track_caller]
     pub fn conj(self) -> Tensor<Complex<T>, S> {
-        unary(self, conjugate)
+        unary(&Op::Refused, self, conjugate)
     }
 
     /// The angle of each cell, from -π to π.
@@ -195,8 +197,8 @@ pub trait ComplexMath<T: Real, S: Shape>: Operand<Complex<T>, Shape = S> {
         let Complex { re, im } = self.as_view().into_fields();
         let radius = re.exp();
         from_parts(
-            binary(im.cos(), &radius, T::times),
-            binary(im.sin(), radius, times_unless_zero),
+            binary(&Op::Refused, im.cos(), &radius, T::times),
+            binary(&Op::Refused, im.sin(), radius, times_unless_zero),
         )
     }
 
@@ -278,8 +280,11 @@ pub trait ComplexMath<T: Real, S: Shape>: Operand<Complex<T>, Shape = S> {
     {
         let (a, b): (Complex<View<'_, T, S, _>>, _) =
             (self.as_view().into_fields(), other.as_view().into_fields());
-        let re = binary(a.re.matmul(b.re), a.im.matmul(b.im), T::minus);
-        from_parts(re, binary(a.re.matmul(b.im), a.im.matmul(b.re), T::plus))
+        let re = binary(&Op::Refused, a.re.matmul(b.re), a.im.matmul(b.im), T::minus);
+        from_parts(
+            re,
+            binary(&Op::Refused, a.re.matmul(b.im), a.im.matmul(b.re), T::plus),
+        )
     }
 }
 

@@ -6,6 +6,7 @@ use crate::scalar::{Scalar, cast};
 use crate::shape::{Layout, Shape};
 use crate::storage::Storage;
 use crate::tensor::Tensor;
+use crate::tensor::trace::{Op, Step, step};
 
 impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// Converts each cell as Rust's `as` does, into a new tensor.
@@ -22,12 +23,19 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     #[must_use]
     #[track_caller]
     pub fn astype<U: Scalar>(&self) -> Tensor<U, S> {
+        let step = if const { U::TYPE.is_float() } {
+            step!(Op::Copy, self)
+        } else {
+            Step::NONE
+        };
         if const { is_f16_and_f32::<T, U>() }
             && has_instruction::<T, U>()
-            && let Some(values) = self.dense_slice()
+            && let Some(values) = self.detach().dense_slice()
         {
-            return Tensor::from_kernel(self.shape(), |output| convert(output, values));
+            return step.finish(Tensor::from_kernel(self.shape(), |output| {
+                convert(output, values)
+            }));
         }
-        mapped(self.shape(), (self.erased(),), adapt::one(cast))
+        step.finish(mapped(self.shape(), (self.detached(),), adapt::one(cast)))
     }
 }

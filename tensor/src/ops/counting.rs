@@ -5,6 +5,7 @@ use crate::kernels::sort::bin_of;
 use crate::scalar::{Integer, Number, Scalar, cast};
 use crate::shape::{Absorb, Dyn, Layout, OneAxis, Shape};
 use crate::storage::Storage;
+use crate::tensor::trace::{Op, step};
 use crate::tensor::{Operand, Tensor};
 use std::ops::RangeInclusive;
 
@@ -60,9 +61,12 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
             "`bincount` needs cells from 0 on, but one is {least}"
         );
         let needed = greatest.map_or(0, |x| x.try_into().unwrap_or(usize::MAX).saturating_add(1));
-        let weights = weights.as_view().stretch_to_fit(self.shape()).into_erased();
+        let weights = weights.as_view().stretch_to_fit(self.shape());
+        let (step, weights) = (step!(Op::Bincount, weights, self), weights.detached());
         if const { W::TYPE.is_float() } {
-            add_to_bins::<T, W, f64>(self.erased(), weights, needed.max(min_len)).astype()
+            step.finish(
+                add_to_bins::<T, W, f64>(self.erased(), weights, needed.max(min_len)).astype(),
+            )
         } else {
             add_to_bins::<T, W, W>(self.erased(), weights, needed.max(min_len))
         }
@@ -93,7 +97,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         T: Number,
     {
         let edges = even_edges(bins, range);
-        (histogram(self.erased(), edges.as_slice()), edges)
+        (histogram(self.detached(), edges.as_slice()), edges)
     }
 
     /// The counts of a [`histogram`](Self::histogram) with these edges.
@@ -116,7 +120,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Number,
     {
-        histogram(self.erased(), &edges.as_view().to_vec())
+        histogram(self.detached(), &edges.as_view().to_vec())
     }
 }
 

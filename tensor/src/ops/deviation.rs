@@ -5,6 +5,7 @@ use crate::scalar::{Float, Scalar, cast};
 use crate::shape::{Axis, Layout, Shape};
 use crate::storage::Storage;
 use crate::tensor::Tensor;
+use crate::tensor::trace::{Op, Unary};
 
 /// What turns a variance of `count` values into one that divides by `count - correction`.
 fn factor(count: usize, correction: f64) -> f64 {
@@ -32,6 +33,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// ```
     #[must_use]
     #[doc(alias = "ddof")]
+    #[track_caller]
     pub fn var_corrected(&self, correction: f64) -> T
     where
         T: Float,
@@ -53,7 +55,11 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         S: Axis<A>,
     {
         let factor = factor(self.sizes().as_ref()[S::POSITION], correction);
-        unary(self.var_axis::<A>(), times(factor))
+        unary(
+            &Op::Unary(Unary::Scale(factor)),
+            self.var_axis::<A>(),
+            times(factor),
+        )
     }
 
     /// The root of [`var_corrected`](Self::var_corrected).
@@ -63,6 +69,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// assert_eq!(tensor![0.0, 0.0, 0.0, 4.0].std_corrected(3.0), 12f64.sqrt());
     /// ```
     #[must_use]
+    #[track_caller]
     pub fn std_corrected(&self, correction: f64) -> T
     where
         T: Float,
@@ -84,6 +91,10 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         S: Axis<A>,
     {
         let factor = factor(self.sizes().as_ref()[S::POSITION], correction);
-        unary(self.std_axis::<A>(), times(factor.sqrt()))
+        unary(
+            &Op::Unary(Unary::Scale(factor.sqrt())),
+            self.std_axis::<A>(),
+            times(factor.sqrt()),
+        )
     }
 }

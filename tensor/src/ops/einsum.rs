@@ -7,6 +7,7 @@ use crate::kernels::DynView;
 use crate::scalar::{Number, Scalar};
 use crate::shape::{self, Contract, Dyn, Layout, MAX_RANK, Shape};
 use crate::storage::Storage;
+use crate::tensor::trace::{Binary, Op};
 use crate::tensor::{Operand, Tensor, View};
 
 /// Multiplies tensors and sums over the axes that the pattern leaves out of the result.
@@ -61,7 +62,7 @@ pub fn term<'a, T: Element>(
     names: &'a [Name],
 ) -> Term<'a, T> {
     Term {
-        cells: view.into_erased(),
+        cells: view.into_marked_erased(),
         names,
     }
 }
@@ -108,7 +109,8 @@ impl<'a, T: Number> Factor<'a, T> {
         match &self.cells {
             Cells::Borrowed(cells) => *cells,
             Cells::Owned(cells) => cells
-                .erased()
+                .view()
+                .into_marked_erased()
                 .reshaped(&Vec::from_iter(self.axes.iter().map(|axis| axis.1))),
         }
     }
@@ -130,6 +132,7 @@ impl<'a, T: Number> Factor<'a, T> {
     }
 
     /// Sums over the axes that are not `needed`.
+    #[track_caller]
     fn summed(self, needed: impl Fn(Name) -> bool) -> Self {
         let dropped = self.places(&self.axes_where(|name| !needed(name)));
         if dropped.is_empty() {
@@ -152,6 +155,7 @@ impl<'a, T: Number> Factor<'a, T> {
     }
 
     /// The product, summed over the shared axes that are not `needed`.
+    #[track_caller]
     fn times(&self, other: &Self, needed: impl Fn(Name) -> bool) -> Self {
         let inner = self.axes_where(|name| other.place(name).is_some() && !needed(name));
         let [batch, rows, columns] = self.product_axes(other, needed);
@@ -169,6 +173,7 @@ impl<'a, T: Number> Factor<'a, T> {
     }
 }
 
+#[track_caller]
 fn multiply<T: Number>(a: Grouped<'_, T>, b: Grouped<'_, T>) -> Tensor<T, (Dyn, Dyn, Dyn)> {
     let ((batch, rows, inner), (_, _, columns)) = (a.shape(), b.shape());
     if inner != Dyn::new(1) {
@@ -176,7 +181,12 @@ fn multiply<T: Number>(a: Grouped<'_, T>, b: Grouped<'_, T>) -> Tensor<T, (Dyn, 
     }
     // With nothing to sum, a product of cells is faster than many small ones of matrices.
     let shape = (batch, rows, columns);
-    binary(a.stretch(shape), b.stretch(shape), T::times)
+    binary(
+        &Op::Binary(Binary::Mul),
+        a.stretch(shape),
+        b.stretch(shape),
+        T::times,
+    )
 }
 
 #[track_caller]
@@ -220,10 +230,7 @@ fn evaluate<T: Number>(terms: &[Term<'_, T>], result: &[Name]) -> Tensor<T, (Dyn
     let order = Vec::from_iter(result.iter().filter_map(|name| last.place(name)));
     match last.cells {
         Cells::Owned(cells) if order.is_sorted() => cells,
-        _ => {
-            let cells = last.view().permute(&order);
-            Tensor::build((Dyn::new(cells.len()),), |output| output.copy(&cells))
-        }
+        _ => Tensor::copy_of(&last.view().permute(&order)),
     }
 }
 
@@ -267,7 +274,11 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         S: Contract<N, R>,
     {
         let other = other.as_view();
-        let (cells, sizes) = contract(&self.erased(), &other.erased(), N);
+        let (cells, sizes) = contract(
+            &self.view().into_marked_erased(),
+            &other.into_marked_erased(),
+            N,
+        );
         cells
             .with_shape(shape::from_sizes(&sizes))
             .expect("the axes are only split")

@@ -5,10 +5,20 @@ use crate::scalar::function::*;
 use crate::scalar::{Float, Scalar};
 use crate::shape::{Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::Storage;
+use crate::tensor::trace::{Binary, Op, Unary};
 use crate::tensor::{Operand, Tensor};
 
+macro_rules! evaluate {
+    ($x:expr, $F:ident) => {
+        evaluate::<$F, _, _>(&Op::Unary(Unary::$F), $x)
+    };
+    ($x:expr, $F:ident $Near:ident) => {
+        of_angles::<$Near, $F, _, _>(&Op::Unary(Unary::$F), $x)
+    };
+}
+
 macro_rules! of_one {
-    ($($(#[$doc:meta])* $name:ident: $f:expr, $x:literal => $y:literal;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident: $F:ident $(or $Near:ident)?, $x:literal => $y:literal;)*) => {$(
         $(#[$doc])*
         ///
         /// The reference of [`math`](crate::math#accuracy) has its accuracy.
@@ -24,7 +34,7 @@ macro_rules! of_one {
         where
             T: Float,
         {
-            $f(self)
+            evaluate!(self, $F $($Near)?)
         }
     )*};
 }
@@ -49,7 +59,7 @@ macro_rules! of_two {
             T: Float,
             S: Broadcast<R::Shape>,
         {
-            evaluate_two::<$F, _, _, _, _>(self, other)
+            evaluate_two::<$F, _, _, _, _>(&Op::Binary(Binary::$F), self, other)
         }
     )*};
 }
@@ -59,44 +69,44 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     of_one! {
         /// `exp(x) - 1` of each cell, accurate near zero.
         #[doc(alias = "exp_m1")]
-        expm1: evaluate::<Expm1, _, _>, "[1e-30, 1.0]" => "[1e-30, 1.718282]";
+        expm1: Expm1, "[1e-30, 1.0]" => "[1e-30, 1.718282]";
         /// `ln(1 + x)` of each cell, accurate near zero.
         #[doc(alias = "ln_1p")]
-        log1p: evaluate::<Log1p, _, _>, "[1e-30, 9.0]" => "[1e-30, 2.302585]";
+        log1p: Log1p, "[1e-30, 9.0]" => "[1e-30, 2.302585]";
         /// The logarithm of each cell to the base 2.
-        log2: evaluate::<Log2, _, _>, "[0.25, 8.0]" => "[-2.0, 3.0]";
+        log2: Log2, "[0.25, 8.0]" => "[-2.0, 3.0]";
         /// The logarithm of each cell to the base 10.
-        log10: evaluate::<Log10, _, _>, "[0.01, 1000.0]" => "[-2.0, 3.0]";
+        log10: Log10, "[0.01, 1000.0]" => "[-2.0, 3.0]";
         /// The tangent of each cell, in radians. Huge angles slow it as they do [`sin`](Self::sin).
-        tan: of_angles::<NearTan, Tan, T, S>, "[0.0, 1.0]" => "[0.0, 1.557408]";
+        tan: Tan or NearTan, "[0.0, 1.0]" => "[0.0, 1.557408]";
         /// The inverse sine of each cell. It is NaN beyond ±1.
         #[doc(alias = "arcsin")]
-        asin: evaluate::<Asin, _, _>, "[0.0, 0.5]" => "[0.0, 0.5235988]";
+        asin: Asin, "[0.0, 0.5]" => "[0.0, 0.5235988]";
         /// The inverse cosine of each cell. It is NaN beyond ±1.
         #[doc(alias = "arccos")]
-        acos: evaluate::<Acos, _, _>, "[1.0, 0.5]" => "[0.0, 1.047198]";
+        acos: Acos, "[1.0, 0.5]" => "[0.0, 1.047198]";
         /// The inverse tangent of each cell.
         #[doc(alias = "arctan")]
-        atan: evaluate::<Atan, _, _>, "[0.0, 2.0]" => "[0.0, 1.107149]";
+        atan: Atan, "[0.0, 2.0]" => "[0.0, 1.107149]";
         /// `x * sigmoid(x)` of each cell.
         #[doc(alias = "swish")]
-        silu: evaluate::<Silu, _, _>, "[0.0, 1.0]" => "[0.0, 0.7310586]";
+        silu: Silu, "[0.0, 1.0]" => "[0.0, 0.7310586]";
         /// The form of [`gelu`](Self::gelu) that GPT-2 has: `x (1 + tanh(√(2/π) (x + 0.044715 x³))) / 2`.
         #[doc(alias = "gelu_new")]
-        gelu_tanh: evaluate::<GeluTanh, _, _>, "[0.0, 1.0]" => "[0.0, 0.841192]";
+        gelu_tanh: GeluTanh, "[0.0, 1.0]" => "[0.0, 0.841192]";
         /// The hyperbolic sine of each cell.
-        sinh: evaluate::<Sinh, _, _>, "[0.0, 1.0]" => "[0.0, 1.175201]";
+        sinh: Sinh, "[0.0, 1.0]" => "[0.0, 1.175201]";
         /// The hyperbolic cosine of each cell.
-        cosh: evaluate::<Cosh, _, _>, "[0.0, 1.0]" => "[1.0, 1.543081]";
+        cosh: Cosh, "[0.0, 1.0]" => "[1.0, 1.543081]";
         /// The inverse hyperbolic sine of each cell.
         #[doc(alias = "arcsinh")]
-        asinh: evaluate::<Asinh, _, _>, "[0.0, 2.0]" => "[0.0, 1.443635]";
+        asinh: Asinh, "[0.0, 2.0]" => "[0.0, 1.443635]";
         /// The inverse hyperbolic cosine of each cell. It is NaN below 1.
         #[doc(alias = "arccosh")]
-        acosh: evaluate::<Acosh, _, _>, "[1.0, 2.0]" => "[0.0, 1.316958]";
+        acosh: Acosh, "[1.0, 2.0]" => "[0.0, 1.316958]";
         /// The inverse hyperbolic tangent of each cell. It is NaN beyond ±1.
         #[doc(alias = "arctanh")]
-        atanh: evaluate::<Atanh, _, _>, "[0.0, 0.5]" => "[0.0, 0.5493061]";
+        atanh: Atanh, "[0.0, 0.5]" => "[0.0, 0.5493061]";
     }
 
     of_two! {

@@ -9,6 +9,7 @@ use crate::scalar::function::{Cos, NearCos, NearSin, Sin, is_huge_angle};
 use crate::scalar::{Float, Number, Scalar};
 use crate::shape::{Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::Storage;
+use crate::tensor::trace::{Binary, Op, Unary};
 use crate::tensor::{Operand, Tensor};
 
 /// `F` as a closure. A function itself is called through a shim, which is not inlined once it is large,
@@ -21,11 +22,11 @@ fn inlined<F: Function, T: Float, const FUSED: bool>() -> impl Fn(T) -> T + Sync
 /// `F` of each cell, with fused multiply-add at the levels that have it.
 #[inline]
 #[track_caller]
-pub(super) fn evaluate<F: Function, T: Float, X: Operand<T>>(x: X) -> Tensor<T, X::Shape> {
+pub(super) fn evaluate<F: Function, T: Float, X: Operand<T>>(op: &Op, x: X) -> Tensor<T, X::Shape> {
     if SimdLevel::current() == SimdLevel::Scalar {
-        unary(x, inlined::<F, T, false>())
+        unary(op, x, inlined::<F, T, false>())
     } else {
-        unary(x, inlined::<F, T, true>())
+        unary(op, x, inlined::<F, T, true>())
     }
 }
 
@@ -33,6 +34,7 @@ pub(super) fn evaluate<F: Function, T: Float, X: Operand<T>>(x: X) -> Tensor<T, 
 #[inline]
 #[track_caller]
 pub(super) fn evaluate_two<F: Function2, T: Float, X: Operand<T>, Y: Operand<T>, O: Shape>(
+    op: &Op,
     x: X,
     y: Y,
 ) -> Tensor<T, O> {
@@ -41,9 +43,9 @@ pub(super) fn evaluate_two<F: Function2, T: Float, X: Operand<T>, Y: Operand<T>,
         |x, y| F::of::<T, FUSED>(x, y)
     }
     if SimdLevel::current() == SimdLevel::Scalar {
-        binary(x, y, inlined::<F, T, false>())
+        binary(op, x, y, inlined::<F, T, false>())
     } else {
-        binary(x, y, inlined::<F, T, true>())
+        binary(op, x, y, inlined::<F, T, true>())
     }
 }
 
@@ -51,22 +53,24 @@ pub(super) fn evaluate_two<F: Function2, T: Float, X: Operand<T>, Y: Operand<T>,
 #[inline]
 #[track_caller]
 pub(super) fn of_angles<Near: Function, Any: Function, T: Float, S: Shape>(
+    op: &Op,
     x: Tensor<T, S, impl Storage, impl Layout>,
 ) -> Tensor<T, S> {
     #[inline]
     #[track_caller]
     fn dense<Near: Function, Any: Function, T: Float, S: Shape>(
+        op: &Op,
         x: Tensor<T, S, impl Storage>,
     ) -> Tensor<T, S> {
-        if search::any(x.as_slice(), is_huge_angle) {
-            evaluate::<Any, _, _>(x)
+        if search::any(x.detach().as_slice(), is_huge_angle) {
+            evaluate::<Any, _, _>(op, x)
         } else {
-            evaluate::<Near, _, _>(x)
+            evaluate::<Near, _, _>(op, x)
         }
     }
     match x.try_into_dense() {
-        Ok(x) => dense::<Near, Any, T, S>(x),
-        Err(x) => dense::<Near, Any, T, S>(x.into_dense()),
+        Ok(x) => dense::<Near, Any, T, S>(op, x),
+        Err(x) => dense::<Near, Any, T, S>(op, x.into_dense()),
     }
 }
 
@@ -96,7 +100,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Number,
     {
-        unary(self, T::magnitude)
+        unary(&Op::Unary(Unary::Abs), self, T::magnitude)
     }
 
     /// Each cell times itself.
@@ -112,7 +116,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Number,
     {
-        unary(self, square)
+        unary(&Op::Unary(Unary::Square), self, square)
     }
 
     /// Each cell to the power of `exponent`, which broadcasts. It has the special cases of
@@ -136,10 +140,10 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         T: Float,
         S: Broadcast<R::Shape>,
     {
-        if exponent.as_view().dense_slice() == Some(&[T::ONE + T::ONE]) {
-            return binary(self, exponent, square_first);
+        if exponent.as_view().detach().dense_slice() == Some(&[T::ONE + T::ONE]) {
+            return binary(&Op::Binary(Binary::Pow), self, exponent, square_first);
         }
-        evaluate_two::<Pow, _, _, _, _>(self, exponent)
+        evaluate_two::<Pow, _, _, _, _>(&Op::Binary(Binary::Pow), self, exponent)
     }
 
     /// The square root of each cell, correctly rounded. It is NaN below zero.
@@ -155,7 +159,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        unary(self, Sqrt::anywhere)
+        unary(&Op::Unary(Unary::Sqrt), self, Sqrt::anywhere)
     }
 
     /// Rounds each cell down to a whole number.
@@ -171,7 +175,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        unary(self, Floor::anywhere)
+        unary(&Op::Flat, self, Floor::anywhere)
     }
 
     /// Rounds each cell up to a whole number.
@@ -187,7 +191,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        unary(self, Ceil::anywhere)
+        unary(&Op::Flat, self, Ceil::anywhere)
     }
 
     /// Rounds each cell to the nearest whole number. Ties go to the even one, as in NumPy and
@@ -204,7 +208,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        unary(self, Round::anywhere)
+        unary(&Op::Flat, self, Round::anywhere)
     }
 
     /// The exponential of each cell, within 2 [ulp](crate::math#accuracy).
@@ -220,7 +224,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        evaluate::<Exp, _, _>(self)
+        evaluate::<Exp, _, _>(&Op::Unary(Unary::Exp), self)
     }
 
     /// The natural logarithm of each cell, within 2 [ulp](crate::math#accuracy). It is NaN below zero.
@@ -236,7 +240,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        evaluate::<Ln, _, _>(self)
+        evaluate::<Ln, _, _>(&Op::Unary(Unary::Ln), self)
     }
 
     /// The hyperbolic tangent of each cell, within 3 [ulp](crate::math#accuracy).
@@ -252,7 +256,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        evaluate::<Tanh, _, _>(self)
+        evaluate::<Tanh, _, _>(&Op::Unary(Unary::Tanh), self)
     }
 
     /// The error function of each cell, within 2 [ulp](crate::math#accuracy).
@@ -268,7 +272,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        evaluate::<Erf, _, _>(self)
+        evaluate::<Erf, _, _>(&Op::Unary(Unary::Erf), self)
     }
 
     /// The sine of each cell, in radians, within 3 [ulp](crate::math#accuracy).
@@ -286,7 +290,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        of_angles::<NearSin, Sin, T, S>(self)
+        of_angles::<NearSin, Sin, T, S>(&Op::Unary(Unary::Sin), self)
     }
 
     /// The cosine of each cell, as accurate and as fast as [`sin`](Self::sin).
@@ -302,6 +306,6 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        of_angles::<NearCos, Cos, T, S>(self)
+        of_angles::<NearCos, Cos, T, S>(&Op::Unary(Unary::Cos), self)
     }
 }

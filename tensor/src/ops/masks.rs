@@ -6,6 +6,7 @@ use crate::kernels::indexed::{Positions, true_places};
 use crate::scalar::Scalar;
 use crate::shape::{self, Absorb, Along, Axis, Dyn, Layout, PerAxis, Shape};
 use crate::storage::{Storage, Writable};
+use crate::tensor::trace::{Op, step};
 use crate::tensor::{Operand, Source, Tensor};
 
 impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
@@ -31,9 +32,14 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         S: Axis<A>,
     {
-        let positions = Positions::of_mask(&mask.as_view().erased(), &self.erased(), S::POSITION);
+        let mask = mask.as_view();
+        let positions = Positions::of_mask(&mask.erased(), &self.detached(), S::POSITION);
         let shape = shape::resized(self.shape(), S::POSITION, positions.len());
-        self.taken_at(shape, S::POSITION, &positions)
+        step!(Op::Compress(S::POSITION), self, mask).finish(self.taken_at(
+            shape,
+            S::POSITION,
+            &positions,
+        ))
     }
 
     /// The values for which `f` gives `Some`, in row-major order. It takes one variant's payload out.

@@ -5,6 +5,7 @@ use crate::kernels::{DynView, uninit::Slots};
 use crate::scalar::{Number, Scalar};
 use crate::shape::{self, Layout, MAX_RANK, Matmul, Shape};
 use crate::storage::Storage;
+use crate::tensor::trace::{Op, step};
 use crate::tensor::{Operand, Tensor};
 
 impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
@@ -38,11 +39,9 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         S: Matmul<R::Shape>,
     {
         let other = other.as_view();
-        let (a, b) = (self.erased(), other.erased());
-        Tensor::from_kernel(
-            product_shape(self.shape(), other.shape()),
-            multiplying(&a, &b),
-        )
+        let (a, b) = (self.detached(), other.detached());
+        let shape = product_shape(self.shape(), other.shape());
+        step!(Op::Matmul, self, other).finish(Tensor::from_kernel(shape, multiplying(&a, &b)))
     }
 }
 

@@ -6,7 +6,7 @@ use crate::kernels::folds::SumOfNumbers;
 use crate::scalar::{Float, Number, Scalar, cast};
 use crate::shape::{Axis, Dyn, Layout, One, Shape};
 use crate::storage::Storage;
-use crate::tensor::{Tensor, fields};
+use crate::tensor::{Tensor, fields, trace};
 
 /// The sum of the cells that are not NaN, or their mean.
 struct OfNumbers<const MEAN: bool>;
@@ -15,6 +15,11 @@ impl<T: Float, const MEAN: bool> Reduction<T> for OfNumbers<MEAN> {
     type Fold = SumOfNumbers;
     type Output = T;
     const NEEDS_VALUES: Option<&str> = None;
+    const RULE: Option<trace::Reduction> = Some(if MEAN {
+        trace::Reduction::NanMean
+    } else {
+        trace::Reduction::NanSum
+    });
 
     #[inline(always)]
     fn finish((sum, count): (f64, f64), _: usize) -> T {
@@ -30,6 +35,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// assert_eq!(tensor![1.0, f32::NAN, 3.0].nansum(), 4.0);
     /// ```
     #[must_use]
+    #[track_caller]
     pub fn nansum(&self) -> T
     where
         T: Float,
@@ -46,6 +52,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// assert_eq!(tensor![1.0, f32::NAN, 3.0].nanmean(), 2.0);
     /// ```
     #[must_use]
+    #[track_caller]
     pub fn nanmean(&self) -> T
     where
         T: Float,

@@ -6,6 +6,7 @@ use crate::scalar::{Float, Scalar};
 use crate::shape::{self, Axis, Layout, One, Shape};
 use crate::storage::Storage;
 use crate::tensor::Tensor;
+use crate::tensor::trace::{Op, Reduction, step};
 
 impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// The middle cell in sorted order, or the mean of the two there. It is NaN if there are no cells,
@@ -16,6 +17,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// assert_eq!(tensor![9.0, 1.0, 4.0, 2.0].median(), 3.0);
     /// ```
     #[must_use]
+    #[track_caller]
     pub fn median(&self) -> T
     where
         T: Float,
@@ -45,6 +47,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     {
         let mut result = [T::ZERO];
         check_fraction(q);
+        self.mark().refuse_if_live();
         self.with_flat(|cells| quantiles(&mut result, &cells.erased(), 0, q));
         result[0]
     }
@@ -86,8 +89,8 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     fn quantile_along<O: Shape>(&self, axis: usize, q: f64) -> Tensor<T, O> {
         check_fraction(q);
         let mut results = Tensor::zeros_shaped(shape::resized::<S, O>(self.shape(), axis, 1));
-        quantiles(results.as_mut_slice(), &self.erased(), axis, q);
-        results
+        quantiles(results.as_mut_slice(), &self.detached(), axis, q);
+        step!(Op::Reduce(Reduction::Quantile(q), axis, axis + 1), self).finish(results)
     }
 }
 

@@ -10,6 +10,7 @@ use crate::scalar::{Float, Number, Scalar, cast, is_finite};
 use crate::shape::{self, Axis, Layout, One, Shape};
 use crate::storage::Storage;
 use crate::tensor::Tensor;
+use crate::tensor::trace::{self, Op, Step, step};
 
 /// A fold, and how its result becomes a cell.
 pub(super) trait Reduction<T: Scalar> {
@@ -18,17 +19,21 @@ pub(super) trait Reduction<T: Scalar> {
     /// The operation's name, if it has no result for no values.
     const NEEDS_VALUES: Option<&str>;
 
+    /// The rule of a result that is a float.
+    const RULE: Option<trace::Reduction>;
+
     fn finish(partial: <Self::Fold as Fold<T>>::Partial, count: usize) -> Self::Output;
 }
 
 macro_rules! reductions {
-    ($($Name:ident$(<$T:ident: $Class:ident>)? of $Input:ty: $Fold:ty, $Output:ty, $needs:expr, |$partial:pat_param, $count:pat_param| $finish:expr;)*) => {$(
+    ($($Name:ident$(<$T:ident: $Class:ident>)? of $Input:ty: $Fold:ty, $Output:ty, $needs:expr, $rule:expr, |$partial:pat_param, $count:pat_param| $finish:expr;)*) => {$(
         struct $Name;
 
         impl$(<$T: $Class>)? Reduction<$Input> for $Name {
             type Fold = $Fold;
             type Output = $Output;
             const NEEDS_VALUES: Option<&str> = $needs;
+            const RULE: Option<trace::Reduction> = $rule;
 
             #[inline(always)]
             fn finish($partial: <$Fold as Fold<$Input>>::Partial, $count: usize) -> $Output {
@@ -39,18 +44,18 @@ macro_rules! reductions {
 }
 
 reductions! {
-    Total<T: Number> of T: Sum, T, None, |sum, _| cast(sum);
-    Wrapped<T: Number> of T: WrappingProduct, T, None, |product, _| cast(product);
-    Multiplied<T: Number> of T: FloatProduct, T, None, |product, _| cast(product.value());
-    Mean<T: Float> of T: Sum, T, None, |sum, count| cast(cast::<_, f64>(sum) / count as f64);
-    MeanSquare<T: Float> of T: Variance, T, None, |moments, _| cast(moments.variance());
-    RootMeanSquare<T: Float> of T: Variance, T, None, |moments, _| cast(moments.variance().sqrt());
-    Greatest<T: Number> of T: Max, T, Some("max"), |max, _| max;
-    Least<T: Number> of T: Min, T, Some("min"), |min, _| min;
-    PlaceOfGreatest<T: Number> of T: ArgMax, i64, Some("argmax"), |(_, index), _| index as i64;
-    PlaceOfLeast<T: Number> of T: ArgMin, i64, Some("argmin"), |(_, index), _| index as i64;
-    SomeTrue of bool: Any, bool, None, |any, _| any;
-    AllTrue of bool: All, bool, None, |all, _| all;
+    Total<T: Number> of T: Sum, T, None, Some(trace::Reduction::Sum), |sum, _| cast(sum);
+    Wrapped<T: Number> of T: WrappingProduct, T, None, None, |product, _| cast(product);
+    Multiplied<T: Number> of T: FloatProduct, T, None, Some(trace::Reduction::Product), |product, _| cast(product.value());
+    Mean<T: Float> of T: Sum, T, None, Some(trace::Reduction::Mean), |sum, count| cast(cast::<_, f64>(sum) / count as f64);
+    MeanSquare<T: Float> of T: Variance, T, None, Some(trace::Reduction::Variance), |moments, _| cast(moments.variance());
+    RootMeanSquare<T: Float> of T: Variance, T, None, Some(trace::Reduction::Deviation), |moments, _| cast(moments.variance().sqrt());
+    Greatest<T: Number> of T: Max, T, Some("max"), Some(trace::Reduction::Extreme), |max, _| max;
+    Least<T: Number> of T: Min, T, Some("min"), Some(trace::Reduction::Extreme), |min, _| min;
+    PlaceOfGreatest<T: Number> of T: ArgMax, i64, Some("argmax"), None, |(_, index), _| index as i64;
+    PlaceOfLeast<T: Number> of T: ArgMin, i64, Some("argmin"), None, |(_, index), _| index as i64;
+    SomeTrue of bool: Any, bool, None, None, |any, _| any;
+    AllTrue of bool: All, bool, None, None, |all, _| all;
 }
 
 /// Defines the two forms of a reduction along an axis.
@@ -113,11 +118,29 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// ```
     #[inline]
     #[must_use]
+    #[track_caller]
     pub fn sum(&self) -> T
     where
         T: Number,
     {
         self.statistic::<Total>(Statistic::Sum)
+    }
+
+    /// [`sum`](Self::sum) as a tensor with no axes, which can carry a gradient.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![[1, 2], [3, 4]].sum_all().item(), 10);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn sum_all(&self) -> Tensor<T, ()>
+    where
+        T: Number,
+    {
+        step!(Op::Reduce(trace::Reduction::Sum, 0, S::RANK), self)
+            .finish(Tensor::full(self.detach().sum()))
     }
 
     along_an_axis!(sum, sum_axis, sum_keep: Number, statistic_axis::<Total>(Statistic::Sum), T, "[4.0, 10.0]", "[7.0, 7.0]");
@@ -131,6 +154,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// ```
     #[inline]
     #[must_use]
+    #[track_caller]
     pub fn prod(&self) -> T
     where
         T: Number,
@@ -152,11 +176,29 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// ```
     #[inline]
     #[must_use]
+    #[track_caller]
     pub fn mean(&self) -> T
     where
         T: Float,
     {
         self.statistic::<Mean>(Statistic::Mean)
+    }
+
+    /// [`mean`](Self::mean) as a tensor with no axes, which can carry a gradient.
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// assert_eq!(tensor![[1.0, 2.0], [3.0, 4.0]].mean_all().item(), 2.5);
+    /// ```
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn mean_all(&self) -> Tensor<T, ()>
+    where
+        T: Float,
+    {
+        step!(Op::Reduce(trace::Reduction::Mean, 0, S::RANK), self)
+            .finish(Tensor::full(self.detach().mean()))
     }
 
     along_an_axis!(mean, mean_axis, mean_keep: Float, statistic_axis::<Mean>(Statistic::Mean), T, "[2.0, 5.0]", "[3.5, 3.5]");
@@ -171,6 +213,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// ```
     #[inline]
     #[must_use]
+    #[track_caller]
     pub fn var(&self) -> T
     where
         T: Float,
@@ -188,6 +231,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// ```
     #[inline]
     #[must_use]
+    #[track_caller]
     pub fn std(&self) -> T
     where
         T: Float,
@@ -258,7 +302,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Number,
     {
-        self.index_of(self.reduce::<PlaceOfGreatest>())
+        self.index_of(self.detach().reduce::<PlaceOfGreatest>())
     }
 
     along_an_axis!(argmax, argmax_axis, argmax_keep: Number, reduce_axis::<PlaceOfGreatest>(), i64, "[1, 0]", "[1, 1]");
@@ -280,7 +324,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Number,
     {
-        self.index_of(self.reduce::<PlaceOfLeast>())
+        self.index_of(self.detach().reduce::<PlaceOfLeast>())
     }
 
     along_an_axis!(argmin, argmin_axis, argmin_keep: Number, reduce_axis::<PlaceOfLeast>(), i64, "[0, 1]", "[0, 0]");
@@ -299,6 +343,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     }
 
     #[inline]
+    #[track_caller]
     fn fold<F: Fold<T>>(&self) -> F::Partial {
         if let Some(values) = self.dense_slice() {
             return fold_dense::<T, F>(values);
@@ -316,6 +361,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     }
 
     #[inline]
+    #[track_caller]
     fn statistic<R: Reduction<T, Output = T>>(&self, statistic: Statistic) -> T
     where
         T: Number,
@@ -337,16 +383,16 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Number,
     {
-        let mut results = self.reduce_axis::<R, O>(axis);
+        let mut results = self.fold_axis::<R, O>(axis);
         if const { T::TYPE.is_float() } {
             mend_overflow(
                 statistic,
                 results.as_mut_slice(),
-                &self.erased(),
+                &self.detached(),
                 Some(axis),
             );
         }
-        results
+        self.reduction_step::<R>(axis).finish(results)
     }
 
     #[inline]
@@ -369,12 +415,29 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         &self,
         axis: usize,
     ) -> Tensor<R::Output, O> {
+        self.reduction_step::<R>(axis)
+            .finish(self.fold_axis::<R, O>(axis))
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn reduction_step<R: Reduction<T>>(&self, axis: usize) -> Step {
+        match R::RULE {
+            Some(rule) => step!(Op::Reduce(rule, axis, axis + 1), self),
+            None => Step::NONE,
+        }
+    }
+
+    /// [`reduce_axis`](Self::reduce_axis), unrecorded.
+    #[inline]
+    #[track_caller]
+    fn fold_axis<R: Reduction<T>, O: Shape>(&self, axis: usize) -> Tensor<R::Output, O> {
         let len = self.sizes().as_ref()[axis];
         if let Some(name) = R::NEEDS_VALUES.filter(|_| len == 0) {
             no_values(name, self.sizes().as_ref(), Some(axis));
         }
         let shape = shape::resized(self.shape(), axis, 1);
-        Tensor::from_kernel(shape, folding::<T, R>(&self.erased(), axis, len))
+        Tensor::from_kernel(shape, folding::<T, R>(&self.detached(), axis, len))
     }
 }
 

@@ -55,10 +55,8 @@ pub(super) fn with_groups<T: Element, R>(
             let [Some(a), Some(b), Some(c)] = groups.map(length) else {
                 too_large(cells.sizes())
             };
-            copy = Tensor::<T, (Dyn, Dyn, Dyn)>::build(shape::from_sizes(&[a, b, c]), |output| {
-                output.copy(&ordered)
-            });
-            copy.erased()
+            copy = Tensor::copy_of(&ordered);
+            copy.view().into_marked_erased().reshaped(&[a, b, c])
         }
     };
     f(View::from_erased(&merged))
@@ -84,7 +82,7 @@ pub fn reduce_axes<T: Element, U: Element, R: Shape>(
     kept: R,
     reduce: impl FnOnce(Grouped<'_, T>) -> Tensor<U, (Dyn, Dyn)>,
 ) -> Tensor<U, R> {
-    let reduced = over_axes(&tensor.erased(), dropped, reduce);
+    let reduced = over_axes(&tensor.into_marked_erased(), dropped, reduce);
     reduced
         .with_shape(kept)
         .expect("a reduction keeps the other axes")

@@ -6,6 +6,7 @@ use crate::scalar::{Number, Scalar};
 use crate::shape::{self, Axis, Diff, Layout, Shape};
 use crate::storage::Storage;
 use crate::tensor::Tensor;
+use crate::tensor::trace::{Binary, Op, step};
 
 impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// The running sums along axis `A`, as a new tensor.
@@ -25,11 +26,11 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         T: Number,
         S: Axis<A>,
     {
-        let (mut sums, sizes) = (self.to_dense(), self.sizes());
+        let (mut sums, sizes) = (self.detach().to_dense(), self.sizes());
         let sizes = &sizes.as_ref()[S::POSITION..];
         let (len, inner) = (sizes[0], shape::count(&sizes[1..]));
-        cumsum(sums.as_mut_slice(), len, inner, &|| self.to_vec());
-        sums
+        cumsum(sums.as_mut_slice(), len, inner, &|| self.detach().to_vec());
+        step!(Op::Cumsum(S::POSITION), self).finish(sums)
     }
 
     /// The running products along axis `A`, as a new tensor. Integers wrap. A float overflows or
@@ -48,10 +49,10 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         T: Number,
         S: Axis<A>,
     {
-        let (mut products, sizes) = (self.to_dense(), self.sizes());
+        let (mut products, sizes) = (self.detach().to_dense(), self.sizes());
         let sizes = &sizes.as_ref()[S::POSITION..];
         cumprod(products.as_mut_slice(), sizes[0], shape::count(&sizes[1..]));
-        products
+        step!(Op::Cumprod(S::POSITION), self).finish(products)
     }
 
     /// Each cell minus the one before it along axis `A`, which gets shorter by one unless it is empty.
@@ -71,6 +72,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         let len = self.sizes().as_ref()[S::POSITION];
         let part = |range| self.view().narrowed::<S::Shorter>(S::POSITION, range);
         binary(
+            &Op::Binary(Binary::Sub),
             part(len.min(1)..len),
             part(0..len.saturating_sub(1)),
             T::minus,

@@ -25,8 +25,8 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         let values = values.as_view();
         mapped(
             values.shape(),
-            (values.erased(),),
-            place_in(self.erased(), false),
+            (values.detached(),),
+            place_in(self.detached(), false),
         )
     }
 
@@ -46,8 +46,8 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         let values = values.as_view();
         mapped(
             values.shape(),
-            (values.erased(),),
-            place_in(self.erased(), true),
+            (values.detached(),),
+            place_in(self.detached(), true),
         )
     }
 
@@ -62,8 +62,8 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     pub fn isin(&self, members: impl Operand<T>) -> Tensor<bool, S> {
         mapped(
             self.shape(),
-            (self.erased(),),
-            member_of(&members.as_view().erased()),
+            (self.detached(),),
+            member_of(&members.as_view().detached()),
         )
     }
 }

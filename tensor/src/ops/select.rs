@@ -2,9 +2,10 @@
 
 use super::apply::{binary, mapped, unary};
 use crate::element::Element;
-use crate::scalar::{Scalar, is_nan};
+use crate::scalar::{Scalar, cast, is_nan};
 use crate::shape::{self, Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::Storage;
+use crate::tensor::trace::{Binary, Op, Unary, step};
 use crate::tensor::{Operand, Tensor};
 
 #[inline(always)]
@@ -47,7 +48,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         S: Broadcast<R::Shape>,
     {
-        binary(self, other, maximum)
+        binary(&Op::Binary(Binary::Maximum), self, other, maximum)
     }
 
     /// The lesser of each pair of cells, with broadcasting. A NaN on either side gives NaN.
@@ -67,7 +68,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         S: Broadcast<R::Shape>,
     {
-        binary(self, other, minimum)
+        binary(&Op::Binary(Binary::Minimum), self, other, minimum)
     }
 
     /// `self.maximum(low).minimum(high)` in one pass. NaN stays NaN, and `high` wins if it is
@@ -81,7 +82,11 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     #[must_use]
     #[track_caller]
     pub fn clamp(self, low: T, high: T) -> Tensor<T, S> {
-        unary(self, between(low, high))
+        unary(
+            &Op::Unary(Unary::Clamp(cast(low), cast(high))),
+            self,
+            between(low, high),
+        )
     }
 }
 
@@ -111,6 +116,10 @@ impl<S: Shape, B: Storage, L: Layout> Tensor<bool, S, B, L> {
         let (yes, no) = (yes.as_view(), no.as_view());
         let shape: Broadcasted<S, X::Shape> = shape::broadcast_shapes(self.shape(), yes.shape());
         let shape = shape::broadcast_shapes(shape, no.shape());
-        mapped(shape, (self.erased(), yes.erased(), no.erased()), choose)
+        step!(Op::Select, self, yes, no).finish(mapped(
+            shape,
+            (self.erased(), yes.detached(), no.detached()),
+            choose,
+        ))
     }
 }

@@ -6,6 +6,7 @@ use crate::scalar::function::{Function, Trunc};
 use crate::scalar::{Arithmetic, Float, Number, Scalar, cast, is_nan, same_type, with_float};
 use crate::shape::{Broadcast, Broadcasted, Layout, Shape};
 use crate::storage::Storage;
+use crate::tensor::trace::{Binary, Op, Unary};
 use crate::tensor::{Operand, Tensor};
 
 #[inline(always)]
@@ -92,7 +93,7 @@ fn floor_divide<T: Number>(x: T, y: T) -> T {
 }
 
 macro_rules! of_two {
-    ($($(#[$doc:meta])* $name:ident: $Class:ident, $x:literal, $y:literal => $z:literal;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident: $Class:ident, $rule:expr, $x:literal, $y:literal => $z:literal;)*) => {$(
         $(#[$doc])*
         ///
         /// # Panics
@@ -111,7 +112,7 @@ macro_rules! of_two {
             T: $Class,
             S: Broadcast<R::Shape>,
         {
-            binary(self, other, $name)
+            binary(&$rule, self, other, $name)
         }
     )*};
 }
@@ -131,7 +132,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Number,
     {
-        unary(self, sign)
+        unary(&Op::Flat, self, sign)
     }
 
     /// Where the sign bit is set, as it is in -0.
@@ -147,7 +148,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        mapped(self.shape(), (self.erased(),), adapt::one(signbit))
+        mapped(self.shape(), (self.detached(),), adapt::one(signbit))
     }
 
     /// Rounds each cell towards zero, to a whole number.
@@ -163,7 +164,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        unary(self, Trunc::anywhere)
+        unary(&Op::Flat, self, Trunc::anywhere)
     }
 
     /// One divided by each cell.
@@ -180,19 +181,19 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     where
         T: Float,
     {
-        unary(self, reciprocal)
+        unary(&Op::Unary(Unary::Reciprocal), self, reciprocal)
     }
 
     of_two! {
         /// The magnitude of `self` with the sign of `other`, which broadcasts.
-        copysign: Float, "[2.0, -3.0]", "-0.0" => "[-2.0, -3.0]";
+        copysign: Float, Op::Binary(Binary::Copysign), "[2.0, -3.0]", "-0.0" => "[-2.0, -3.0]";
         /// The float next to each cell in the direction of `other`, which broadcasts.
-        nextafter: Float, "[1.0, 0.0]", "2.0" => "[1.0 + f64::EPSILON, 5e-324]";
+        nextafter: Float, Op::Binary(Binary::Nextafter), "[1.0, 0.0]", "2.0" => "[1.0 + f64::EPSILON, 5e-324]";
         /// The quotient rounded down, as by Python's `//`. An integer divided by zero is zero.
         #[doc(alias = "div_floor")]
-        floor_divide: Number, "[7, -7]", "2" => "[3, -4]";
+        floor_divide: Number, Op::Flat, "[7, -7]", "2" => "[3, -4]";
         /// What [`floor_divide`](Self::floor_divide) leaves, with the sign of `other`, as by Python's `%`.
         #[doc(alias = "mod")]
-        remainder: Number, "[7, -7]", "3" => "[1, 2]";
+        remainder: Number, Op::Binary(Binary::Remainder), "[7, -7]", "3" => "[1, 2]";
     }
 }

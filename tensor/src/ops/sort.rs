@@ -6,6 +6,7 @@ use crate::shape::rule::{NoLonger, Rule};
 use crate::shape::{self, Axis, Const, Dyn, Layout, Shape};
 use crate::storage::Storage;
 use crate::tensor::Tensor;
+use crate::tensor::trace::{Op, step};
 
 /// All of these are stable: ties keep their order. NaN counts as greater than any number, and the two
 /// zeros tie. Records are ordered by [`sort_by_key`](Self::sort_by_key).
@@ -120,8 +121,8 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     #[track_caller]
     fn sorted(&self, axis: usize, direction: Direction) -> Tensor<T, S> {
         let mut sorted = Tensor::zeros_shaped(self.shape());
-        sort::sort(sorted.as_mut_slice(), &self.erased(), axis, direction);
-        sorted
+        sort::sort(sorted.as_mut_slice(), &self.detached(), axis, direction);
+        step!(Op::Sort(axis, direction), self).finish(sorted)
     }
 
     #[track_caller]
@@ -132,7 +133,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         direction: Direction,
     ) -> Tensor<i64, O> {
         let mut order = Tensor::zeros_shaped(shape);
-        sort::argsort(order.as_mut_slice(), &self.erased(), axis, direction);
+        sort::argsort(order.as_mut_slice(), &self.detached(), axis, direction);
         order
     }
 

@@ -25,7 +25,7 @@ pub trait SortKey<S> {
 #[diagnostic::do_not_recommend]
 impl<T: Element, S, R: Along<0, S>, B: Storage, L: Layout> SortKey<S> for Tensor<T, R, B, L> {
     fn __push(&self, keys: &mut KeyColumns, direction: Direction) {
-        keys.push(&self.erased(), direction);
+        keys.push(&self.detached(), direction);
     }
 }
 

@@ -61,7 +61,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
             KeyColumns::new(self.len()),
             Tensor::zeros_shaped(self.shape()),
         );
-        keys.push(&self.erased(), Direction::Ascending);
+        keys.push(&self.detached(), Direction::Ascending);
         let Groups { firsts, counts } = Groups::of(&keys, inverse.as_mut_slice());
         let indices = Tensor::from(&firsts);
         Unique {

@@ -5,12 +5,17 @@ use crate::kernels::folds::SumAs;
 use crate::scalar::{Number, Scalar, cast};
 use crate::shape::{Axis, Layout, Shape};
 use crate::storage::Storage;
-use crate::tensor::Tensor;
+use crate::tensor::{Tensor, trace};
 
 impl<T: Scalar, U: Number> Reduction<T> for SumAs<U> {
     type Fold = Self;
     type Output = U;
     const NEEDS_VALUES: Option<&str> = None;
+    const RULE: Option<trace::Reduction> = if U::TYPE.is_float() {
+        Some(trace::Reduction::Sum)
+    } else {
+        None
+    };
 
     #[inline(always)]
     fn finish(sum: U::Wide, _: usize) -> U {
@@ -26,6 +31,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// assert_eq!(tensor![60_000u16, 60_000].sum_as::<u64>(), 120_000);
     /// ```
     #[must_use]
+    #[track_caller]
     pub fn sum_as<U: Number>(&self) -> U {
         self.reduce::<SumAs<U>>()
     }

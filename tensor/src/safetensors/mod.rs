@@ -135,6 +135,7 @@ pub fn from_slice<T: FromData>(bytes: &[u8]) -> Result<T, DataError> {
 ///
 /// Those of [`to_vec`], and any failure to write. It writes one file, and refuses to put that in
 /// the place of an [index of shards](self#shards).
+#[track_caller]
 pub fn save<T: Data + ?Sized>(path: impl AsRef<Path>, value: &T) -> Result<(), DataError> {
     Options::new().save(path, value)
 }
@@ -151,6 +152,7 @@ pub fn save<T: Data + ?Sized>(path: impl AsRef<Path>, value: &T) -> Result<(), D
 /// assert!(bytes[8..].starts_with(br#"{"0":{"dtype":"U8","shape":[],"data_offsets":[0,1]}}"#));
 /// # Ok::<(), tensor::DataError>(())
 /// ```
+#[track_caller]
 pub fn to_vec<T: Data + ?Sized>(value: &T) -> Result<Vec<u8>, DataError> {
     Options::new().to_vec(value)
 }

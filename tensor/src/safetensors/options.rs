@@ -54,6 +54,7 @@ impl Options {
     }
 
     /// [`save`](super::save) with these settings.
+    #[track_caller]
     pub fn save<T: Data + ?Sized>(
         &self,
         path: impl AsRef<Path>,
@@ -67,11 +68,13 @@ impl Options {
     }
 
     /// [`to_vec`](super::to_vec) with these settings.
+    #[track_caller]
     pub fn to_vec<T: Data + ?Sized>(&self, value: &T) -> Result<Vec<u8>, DataError> {
         let outgoing = self.outgoing(value)?;
         data::to_vec(outgoing.len(), |bytes| Ok(outgoing.write(bytes)?))
     }
 
+    #[track_caller]
     fn outgoing<'a, T: Data + ?Sized>(&self, value: &'a T) -> Result<Outgoing<'a>, DataError> {
         let (ty, node) = data::take_apart(value)?;
         Outgoing::new(&ty, node, &self.rules.prefix, &self.metadata)

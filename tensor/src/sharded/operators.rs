@@ -6,6 +6,7 @@ use crate::ops::apply::{assign, binary, unary};
 use crate::scalar::{Bitwise, Number, Scalar};
 use crate::shape::{self, Absorb, Axis, Layout, Shape, Strided};
 use crate::storage::Storage;
+use crate::tensor::trace::Op;
 use crate::tensor::{Operand, Tensor, View};
 use std::ops::{
     Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, RemAssign, Sub, SubAssign,
@@ -85,7 +86,7 @@ macro_rules! operators {
 
             #[track_caller]
             fn $op(self, other: R) -> Self::Output {
-                let local: Tensor<T, Local<S, A>> = binary(self.local(), other.piece(self), T::$f);
+                let local: Tensor<T, Local<S, A>> = binary(&Op::Refused, self.local(), other.piece(self), T::$f);
                 Sharded::new(&self.team, self.shape, local)
             }
         }
@@ -127,7 +128,7 @@ macro_rules! prefixes {
             type Output = Sharded<T, S, A>;
 
             fn $op(self) -> Self::Output {
-                Sharded::new(&self.team, self.shape, unary(&self.cells, T::$f))
+                Sharded::new(&self.team, self.shape, unary(&Op::Refused, &self.cells, T::$f))
             }
         }
 
@@ -135,7 +136,7 @@ macro_rules! prefixes {
             type Output = Self;
 
             fn $op(self) -> Self {
-                Self::new(&self.team, self.shape, unary(self.cells, T::$f))
+                Self::new(&self.team, self.shape, unary(&Op::Refused, self.cells, T::$f))
             }
         }
     )*};

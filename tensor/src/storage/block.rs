@@ -304,6 +304,38 @@ impl Run {
     }
 }
 
+/// A block that may have been freed.
+#[cfg(feature = "grad")]
+#[derive(Clone, Copy, Default)]
+pub(crate) struct WeakOwner(Option<Block>);
+
+#[cfg(feature = "grad")]
+impl Run {
+    #[inline]
+    pub(super) fn downgrade(&self) -> WeakOwner {
+        WeakOwner(self.blocks().next())
+    }
+}
+
+#[cfg(feature = "grad")]
+impl WeakOwner {
+    /// A new reference to the block.
+    ///
+    /// # Safety
+    ///
+    /// Something holds a reference to it during the call.
+    pub(crate) unsafe fn upgrade(self) -> super::Owners {
+        // This run only borrows that reference.
+        super::Owners::of_run(
+            ManuallyDrop::new(Run {
+                first: self.0,
+                len: 1,
+            })
+            .select(0..1),
+        )
+    }
+}
+
 impl Drop for Run {
     #[inline]
     fn drop(&mut self) {

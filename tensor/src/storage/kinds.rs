@@ -1,4 +1,4 @@
-use super::Owners;
+use super::{Mark, Owners};
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -21,10 +21,16 @@ pub trait Holder: Send + Sync + Sized {
     /// Whether [`try_into_owned`](Self::try_into_owned) can succeed.
     const MAY_OWN: bool = true;
 
+    /// What ties the cells to a tape.
+    fn mark(&self) -> Mark;
+
+    /// Whether this owns the cells, and no other tensor or tape has a reference to their block.
+    fn is_unique(&self) -> bool;
+
     /// The storage of some of the columns.
     fn select(&self, columns: Range<usize>) -> Self;
 
-    /// The storage of all the columns of `parts`.
+    /// The storage of all the columns of `parts`, which have no live mark.
     fn gather(parts: impl IntoIterator<Item = Self>) -> Self;
 
     /// Takes ownership, if nothing else can reach the cells.
@@ -47,12 +53,21 @@ pub struct Shared(pub(crate) Owners);
 
 /// The tensor borrows its cells to read them. See [`View`](crate::View).
 #[derive(Clone, Copy)]
-pub struct Ref<'a>(pub(crate) PhantomData<&'a ()>);
+pub struct Ref<'a>(PhantomData<&'a ()>, Mark);
 
 /// The tensor borrows its cells to write them. See [`ViewMut`](crate::ViewMut).
-pub struct Mut<'a>(pub(crate) PhantomData<&'a mut ()>);
+pub struct Mut<'a>(PhantomData<&'a mut ()>, Mark);
 
 impl Holder for Owned {
+    #[inline(always)]
+    fn mark(&self) -> Mark {
+        self.0.mark
+    }
+
+    fn is_unique(&self) -> bool {
+        self.0.is_unique()
+    }
+
     fn select(&self, columns: Range<usize>) -> Self {
         Self(self.0.select(columns))
     }
@@ -68,6 +83,15 @@ impl Holder for Owned {
 }
 
 impl Holder for Shared {
+    #[inline(always)]
+    fn mark(&self) -> Mark {
+        self.0.mark
+    }
+
+    fn is_unique(&self) -> bool {
+        self.0.is_unique()
+    }
+
     fn select(&self, columns: Range<usize>) -> Self {
         Self(self.0.select(columns))
     }
@@ -91,17 +115,35 @@ impl Holder for Shared {
 
 macro_rules! borrowed {
     ($($name:ident)*) => {$(
+        impl $name<'_> {
+            pub(crate) const UNMARKED: Self = Self::marked(Mark::NONE);
+
+            #[inline(always)]
+            pub(crate) const fn marked(mark: Mark) -> Self {
+                Self(PhantomData, mark)
+            }
+        }
+
         impl Holder for $name<'_> {
             const MAY_OWN: bool = false;
 
+            #[inline(always)]
+            fn mark(&self) -> Mark {
+                self.1
+            }
+
+            fn is_unique(&self) -> bool {
+                false
+            }
+
             #[inline]
             fn select(&self, _: Range<usize>) -> Self {
-                Self(PhantomData)
+                Self::marked(self.1)
             }
 
             #[inline]
             fn gather(_: impl IntoIterator<Item = Self>) -> Self {
-                Self(PhantomData)
+                Self::UNMARKED
             }
 
             #[inline]

@@ -1,14 +1,17 @@
 //! The references that keep a tensor's columns alive.
 
-use super::OutOfMemory;
 use super::block::{Foreign, MAX_BYTES, Run, RunBuilder, UniqueBlock};
+use super::{Mark, OutOfMemory};
 use std::ops::Range;
 
 /// One owner for each column, in order.
 ///
 /// A single owner for all columns would keep a whole record alive for the sake of one field.
 /// Columns allocated together link to one another, so that listing them needs no allocation.
-pub struct Owners(Repr);
+pub struct Owners {
+    repr: Repr,
+    pub(crate) mark: Mark,
+}
 
 enum Repr {
     Linked(Run),
@@ -17,11 +20,26 @@ enum Repr {
 }
 
 impl Owners {
+    #[inline(always)]
+    pub(super) fn of_run(run: Run) -> Self {
+        Self {
+            repr: Repr::Linked(run),
+            mark: Mark::NONE,
+        }
+    }
+
+    /// The owner of the first column, without keeping it alive.
+    #[cfg(feature = "grad")]
+    #[inline]
+    pub(crate) fn downgrade(&self) -> super::WeakOwner {
+        self.runs().first().map(Run::downgrade).unwrap_or_default()
+    }
+
     /// The owner of the one column in `block`.
     pub(super) fn of_block(block: UniqueBlock) -> Self {
         let mut run = RunBuilder::default();
         run.push(block);
-        Self(Repr::Linked(run.finish()))
+        Self::of_run(run.finish())
     }
 
     /// The owner of one column that this crate did not allocate.
@@ -31,7 +49,7 @@ impl Owners {
 
     #[inline]
     fn runs(&self) -> &[Run] {
-        match &self.0 {
+        match &self.repr {
             Repr::Linked(run) => std::slice::from_ref(run),
             Repr::Gathered(runs) => runs,
         }
@@ -39,13 +57,17 @@ impl Owners {
 
     /// New references to the owners of some columns.
     pub(crate) fn select(&self, columns: Range<usize>) -> Self {
-        Self(match &self.0 {
+        let repr = match &self.repr {
             Repr::Linked(run) => Repr::Linked(run.select(columns)),
             Repr::Gathered(runs) => match &runs[columns.start..columns.end.min(runs.len())] {
                 [run] => Repr::Linked(run.select(0..1)),
                 runs => Repr::Gathered(runs.iter().map(|run| run.select(0..1)).collect()),
             },
-        })
+        };
+        Self {
+            repr,
+            mark: self.mark,
+        }
     }
 
     /// The owners of all the columns of `parts`.
@@ -54,10 +76,13 @@ impl Owners {
         for part in parts {
             singles.extend(part.runs().iter().flat_map(Run::singles));
         }
-        Self(match <[Run; 1]>::try_from(singles) {
-            Ok([run]) => Repr::Linked(run),
-            Err(singles) => Repr::Gathered(singles.into()),
-        })
+        match <[Run; 1]>::try_from(singles) {
+            Ok([run]) => Self::of_run(run),
+            Err(singles) => Self {
+                repr: Repr::Gathered(singles.into()),
+                mark: Mark::NONE,
+            },
+        }
     }
 
     /// The addresses that each column may use, if this crate allocated it and nothing else reaches it.
@@ -104,6 +129,6 @@ impl Allocator {
 
     #[inline]
     pub(crate) fn finish(self) -> Owners {
-        Owners(Repr::Linked(self.0.finish()))
+        Owners::of_run(self.0.finish())
     }
 }

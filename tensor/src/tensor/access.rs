@@ -6,7 +6,6 @@ use crate::element::{Element, Tree};
 use crate::scalar::Scalar;
 use crate::shape::{self, IsDense, Layout, Shape, ShapeError, StaticShape};
 use crate::storage::{Mut, Ref, Storage, Writable};
-use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 use std::slice;
 
@@ -121,6 +120,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// assert_eq!(tensor![[1, 2], [3, 4]].as_slice(), [1, 2, 3, 4]);
     /// ```
     #[inline]
+    #[track_caller]
     pub fn as_slice(&self) -> &[T]
     where
         L: IsDense,
@@ -137,6 +137,7 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// assert_eq!(x, tensor![[1, 2], [3, 4]]);
     /// ```
     #[inline]
+    #[track_caller]
     pub fn as_mut_slice(&mut self) -> &mut [T]
     where
         B: Writable,
@@ -147,17 +148,18 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
 
     /// The cells, if they happen to be dense.
     #[inline(always)]
+    #[track_caller]
     pub(crate) fn dense_slice(&self) -> Option<&[T]> {
         match self.len() {
             0 => Some(&[]),
             // SAFETY: these are the tensor's cells, and by invariant 3 nothing is writing them.
-            len => self
-                .is_dense()
-                .then(|| unsafe { slice::from_raw_parts(self.pointers(), len) }),
+            len if self.is_dense() => Some(unsafe { slice::from_raw_parts(self.pointers(), len) }),
+            _ => None,
         }
     }
 
     #[inline(always)]
+    #[track_caller]
     pub(crate) fn dense_slice_mut(&mut self) -> Option<&mut [T]>
     where
         B: Writable,
@@ -165,9 +167,10 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         match self.len() {
             0 => Some(&mut []),
             // SAFETY: these are the tensor's cells, and by invariant 3 nothing else reaches them.
-            len => self
-                .is_dense()
-                .then(|| unsafe { slice::from_raw_parts_mut(self.pointers(), len) }),
+            len if self.is_dense() => {
+                Some(unsafe { slice::from_raw_parts_mut(self.pointers(), len) })
+            }
+            _ => None,
         }
     }
 }
@@ -243,7 +246,7 @@ impl<'a, T: Scalar, S: Shape> View<'a, T, S> {
     pub fn from_slice_shaped(shape: S, values: &'a [T]) -> Result<Self, ShapeError> {
         check_len(shape.sizes().as_ref(), values.len())?;
         // SAFETY: the slice is exactly the cells, and is borrowed for `'a`. A `Ref` never writes.
-        Ok(unsafe { Self::from_dense_parts(values.as_ptr().cast_mut(), shape, Ref(PhantomData)) })
+        Ok(unsafe { Self::from_dense_parts(values.as_ptr().cast_mut(), shape, Ref::UNMARKED) })
     }
 }
 
@@ -278,7 +281,7 @@ impl<'a, T: Scalar, S: Shape> ViewMut<'a, T, S> {
     pub fn from_mut_slice_shaped(shape: S, values: &'a mut [T]) -> Result<Self, ShapeError> {
         check_len(shape.sizes().as_ref(), values.len())?;
         // SAFETY: the slice is exactly the cells, and is borrowed exclusively for `'a`.
-        Ok(unsafe { Self::from_dense_parts(values.as_mut_ptr(), shape, Mut(PhantomData)) })
+        Ok(unsafe { Self::from_dense_parts(values.as_mut_ptr(), shape, Mut::UNMARKED) })
     }
 }
 
@@ -291,6 +294,7 @@ impl<T: Element, B: Storage, L: Layout> Tensor<T, (), B, L> {
     /// ```
     #[inline]
     #[must_use]
+    #[track_caller]
     pub fn item(&self) -> T {
         self.get([])
     }

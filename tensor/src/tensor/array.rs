@@ -205,6 +205,7 @@ impl<T: Scalar, S: StaticShape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// ```
     #[inline]
     #[must_use]
+    #[track_caller]
     pub fn to_array(&self) -> Array<T, S> {
         let (mut array, mut index) = (Array::zeros(), S::Index::default());
         for cell in array.as_mut_slice() {

@@ -6,7 +6,6 @@ use crate::element::{Element, Tree};
 use crate::scalar::{Scalar, ScalarType};
 use crate::shape::{self, Shape};
 use crate::storage::{Buffer, Owned, Ref, Shared, Storage};
-use std::marker::PhantomData;
 use std::slice;
 
 /// `len` consecutive scalars at `start`, which meet the invariants of a tensor with storage `B`.
@@ -57,7 +56,7 @@ impl<B: Storage> Column<B> {
             scalar,
             start,
             len,
-            storage: Ref(PhantomData),
+            storage: Ref::UNMARKED,
         }
     }
 }
@@ -90,7 +89,7 @@ impl<'a, T: Scalar> From<&'a [T]> for Column<Ref<'a>> {
             scalar: T::TYPE,
             start,
             len: values.len(),
-            storage: Ref(PhantomData),
+            storage: Ref::UNMARKED,
         }
     }
 }

@@ -15,13 +15,14 @@ where
     M: Layout,
 {
     fn eq(&self, other: &Tensor<T, S, C, M>) -> bool {
-        self.shape() == other.shape() && self.iter().eq(other.iter())
+        self.shape() == other.shape() && self.detach().iter().eq(other.detach().iter())
     }
 }
 
 impl<T: Element + Eq, S: Shape, B: Storage, L: Layout> Eq for Tensor<T, S, B, L> {}
 
 impl<T: Element + Hash, S: Shape, B: Storage, L: Layout> Hash for Tensor<T, S, B, L> {
+    #[track_caller]
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.shape().hash(state);
         self.iter().for_each(|value| value.hash(state));

@@ -20,10 +20,11 @@ impl<T: Real> Record for Complex<T> {
         Complex { re, im }
     }
 
+    #[track_caller]
     fn from_fields<S: Shape, B: Storage, L: Layout>(
         parts: Self::Fields<S, B, L>,
     ) -> Result<Tensor<Self, S, B, L>, ShapeError> {
-        pair(parts.re, parts.im).map(cast)
+        Ok(cast(pair(parts.re, parts.im)?))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Copying cells, column by column.
 
+use super::trace::{Op, step};
 use super::{Operand, Tensor, View};
 use crate::element::Element;
 use crate::kernels::DynView;
@@ -19,7 +20,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     #[track_caller]
     #[doc(alias = "to_owned", alias = "copy", alias = "contiguous")]
     pub fn to_dense(&self) -> Tensor<T, S> {
-        Tensor::build(self.shape(), copying(&self.erased()))
+        step!(Op::Copy, self).finish(Tensor::build(self.shape(), copying(&self.detached())))
     }
 
     /// [`to_dense`](Self::to_dense), unless the copy does not fit in memory.
@@ -41,6 +42,16 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         match self.try_into_owned() {
             Ok(owned) => owned,
             Err(this) => this.to_dense(),
+        }
+    }
+
+    /// [`into_dense`](Self::into_dense) without the mark, for an operation that has started a step.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn into_unmarked(self) -> Tensor<T, S> {
+        match self.try_into_unmarked() {
+            Ok(owned) => owned,
+            Err(this) => Tensor::build(this.shape(), copying(&this.detached())),
         }
     }
 
@@ -74,6 +85,14 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
             Err(view) if S::RANK == 1 => f(view.narrowed(0, 0..view.len())),
             Err(view) => f(view.to_dense().view().into_flat().into_strided()),
         }
+    }
+}
+
+impl<T: Element> Tensor<T, (Dyn,)> {
+    /// [`to_dense`](Self::to_dense) of an erased view, with its axes merged.
+    #[track_caller]
+    pub(crate) fn copy_of(cells: &DynView<'_, T>) -> Self {
+        step!(Op::Copy, cells).finish(Self::build((Dyn::new(cells.len()),), copying(cells)))
     }
 }
 

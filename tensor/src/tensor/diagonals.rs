@@ -1,5 +1,6 @@
 //! Diagonals and triangles of matrices. Leading axes are batches.
 
+use super::trace::{Op, step};
 use super::{Tensor, ViewMut};
 use crate::element::{Element, filler};
 use crate::shape::{self, Axis, Dyn, Insert, Inserted, Layout, Matrices, Shape, Square, Strided};
@@ -70,8 +71,8 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         diagonal
             .finish::<S, Strided>()
             .erased_mut()
-            .assign(&self.erased());
-        matrices
+            .assign(&self.detached());
+        step!(Op::DiagEmbed, self).finish(matrices)
     }
 
     /// A copy with zeros above the diagonal that lies `offset` above the main one.
@@ -105,11 +106,11 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     }
 
     #[track_caller]
-    fn band(&self, first: i128, last: i128) -> Tensor<T, S> {
-        let (mut copy, sizes) = (self.to_dense(), self.sizes());
+    pub(crate) fn band(&self, first: i128, last: i128) -> Tensor<T, S> {
+        let (mut copy, sizes) = (self.detach().to_dense(), self.sizes());
         let (rows, columns) = (sizes.as_ref()[S::RANK - 2], sizes.as_ref()[S::RANK - 1]);
         keep_band(copy.view_mut().into_flat(), [rows, columns], [first, last]);
-        copy
+        step!(Op::Band(first, last), self).finish(copy)
     }
 }
 

@@ -67,7 +67,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         let cell = |position: &[usize]| {
             let mut index = S::Index::default();
             index.as_mut().copy_from_slice(position);
-            cell(self.get(index))
+            cell(self.detach().get(index))
         };
         let sizes = self.sizes();
         let abridged = !whole && self.len() > THRESHOLD;

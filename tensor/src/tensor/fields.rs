@@ -22,6 +22,7 @@ pub trait Record: Element {
     ) -> Self::Fields<S, B, L>;
 
     #[doc(hidden)]
+    #[track_caller]
     fn from_fields<S: Shape, B: Storage, L: Layout>(
         fields: Self::Fields<S, B, L>,
     ) -> Result<Tensor<Self, S, B, L>, ShapeError>;
@@ -99,6 +100,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// assert_eq!(points.get([1]).y, 20);
     /// # Ok::<(), ShapeError>(())
     /// ```
+    #[track_caller]
     pub fn from_fields(fields: T::Fields<S, B, L>) -> Result<Self, ShapeError>
     where
         T: Record,
@@ -174,6 +176,7 @@ impl<T: Element, S: Shape, B: Storage> Tensor<T, S, B> {
 
 /// The same columns as another element type.
 #[inline]
+#[track_caller]
 pub fn cast<U, T, S, B, L>(tensor: Tensor<T, S, B, L>) -> Tensor<U, S, B, L>
 where
     U: Element<Leaves = T::Leaves>,
@@ -204,6 +207,7 @@ pub fn unpair<X: Element, Y: Element, S: Shape, B: Storage, L: Layout>(
 }
 
 /// A pair of tensors as a tensor of pairs, which has one set of lengths and strides for both.
+#[track_caller]
 pub fn pair<X: Element, Y: Element, S: Shape, B: Storage, L: Layout>(
     left: Tensor<X, S, B, L>,
     right: Tensor<Y, S, B, L>,

@@ -11,6 +11,7 @@ impl<'a, T: Element, S: Shape, L: Layout> IntoIterator for View<'a, T, S, L> {
     type IntoIter = Iter<'a, T>;
 
     #[inline]
+    #[track_caller]
     fn into_iter(self) -> Iter<'a, T> {
         self.into_erased().values()
     }
@@ -21,6 +22,7 @@ impl<'a, T: Element, S: Shape, B: Storage, L: Layout> IntoIterator for &'a Tenso
     type IntoIter = Iter<'a, T>;
 
     #[inline]
+    #[track_caller]
     fn into_iter(self) -> Iter<'a, T> {
         self.iter()
     }
@@ -34,6 +36,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// assert!(tensor![[1, 2], [3, 4]].t().iter().eq([1, 3, 2, 4]));
     /// ```
     #[inline]
+    #[track_caller]
     pub fn iter(&self) -> Iter<'_, T> {
         self.view().into_iter()
     }
@@ -47,6 +50,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// assert!(nonzero.eq([([0, 1], 7), ([1, 0], 9)]));
     /// ```
     #[inline]
+    #[track_caller]
     pub fn indexed_iter(&self) -> impl ExactSizeIterator<Item = (S::Index, T)> {
         let (sizes, mut next) = (self.sizes(), S::Index::default());
         self.iter().map(move |value| {
@@ -63,6 +67,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// assert_eq!(tensor![[1, 2], [3, 4]].to_vec(), [1, 2, 3, 4]);
     /// ```
     #[must_use]
+    #[track_caller]
     pub fn to_vec(&self) -> Vec<T> {
         uninit::collect(self.iter())
     }
@@ -79,6 +84,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// assert_eq!(pairs, tensor![(11, 10), (22, 20)]);
     /// ```
     #[inline]
+    #[track_caller]
     pub fn for_each_mut(&mut self, f: impl FnMut(&mut T))
     where
         B: Writable,
@@ -95,6 +101,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// assert_eq!(x, tensor![1, 0, 0]);
     /// ```
     #[inline]
+    #[track_caller]
     pub fn fill(&mut self, value: T)
     where
         B: Writable,

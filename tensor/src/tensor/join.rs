@@ -1,5 +1,6 @@
 //! Several tensors copied into one.
 
+use super::trace::{Op, step};
 use super::{Operand, Tensor, View, operand::Sealed};
 use crate::element::Element;
 use crate::kernels::DynView;
@@ -91,7 +92,10 @@ pub(super) fn concat<T: Element, O: Shape>(
         let into = shape::Pattern::of::<O>();
         panic!("cannot join the shapes {left:?} and {right:?} along axis {axis} into {into}")
     };
-    Tensor::build(shape, joining(&[first.erased(), second.erased()], axis))
+    step!(Op::Join(axis), first, second).finish(Tensor::build(
+        shape,
+        joining(&[first.detached(), second.detached()], axis),
+    ))
 }
 
 /// Written where no shape is in scope, so that all shapes share it.
@@ -200,10 +204,11 @@ fn stack<T: Element, R: Operand<T>, O: Shape>(parts: &[R], axis: usize) -> Tenso
     sizes.as_mut()[axis] = parts.len();
     sizes.as_mut()[axis + 1..].copy_from_slice(&each.as_ref()[axis..]);
     let shape = shape::from_sizes::<O>(sizes.as_ref());
+    let step = step!(Op::Join(axis), each of parts);
     let parts = parts
         .iter()
-        .map(|part| part.as_view().into_erased().unsqueeze(axis));
-    Tensor::build(shape, |output| output.concat(axis, parts))
+        .map(|part| part.as_view().into_detached().into_erased().unsqueeze(axis));
+    step.finish(Tensor::build(shape, |output| output.concat(axis, parts)))
 }
 
 #[track_caller]
@@ -222,8 +227,11 @@ fn concat_all<T: Element, R: Operand<T>, O: Shape>(parts: &[R], axis: usize) -> 
         total = total.saturating_add(found.as_ref()[axis]);
     }
     sizes.as_mut()[axis] = total;
-    let parts = parts.iter().map(|part| part.as_view().into_erased());
-    Tensor::build(shape::from_sizes(sizes.as_ref()), |output| {
+    let step = step!(Op::Join(axis), each of parts);
+    let parts = parts
+        .iter()
+        .map(|part| part.as_view().into_detached().into_erased());
+    step.finish(Tensor::build(shape::from_sizes(sizes.as_ref()), |output| {
         output.concat(axis, parts)
-    })
+    }))
 }

@@ -30,6 +30,7 @@ mod reshape;
 mod shift;
 mod source;
 mod table;
+pub(crate) mod trace;
 mod tuples;
 
 pub use crate::kernels::Iter;

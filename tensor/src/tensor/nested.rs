@@ -30,6 +30,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// # Ok::<(), ShapeError>(())
     /// ```
     #[must_use]
+    #[track_caller]
     pub fn to_nested(&self) -> Nested<T, S> {
         let mut values = self.iter();
         S::Depth::nest(self.sizes().as_ref(), &mut || {

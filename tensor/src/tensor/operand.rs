@@ -25,7 +25,7 @@ pub trait Operand<T: Element>: SealedFor<T> + Sized {
     #[doc(hidden)]
     const __MAY_OWN: bool = false;
 
-    /// Gives up the operand's memory for reuse, if it is owned and dense.
+    /// Gives up the operand's memory for reuse, if it is owned and dense and no tape reads it.
     #[doc(hidden)]
     #[inline(always)]
     fn try_into_owned(self) -> Result<Tensor<T, Self::Shape>, Self> {
@@ -71,7 +71,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Operand<T> for Tensor<T, S, B,
 
     #[inline(always)]
     fn try_into_owned(self) -> Result<Tensor<T, S>, Self> {
-        Tensor::try_into_owned(self)
+        self.try_into_unmarked()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Copies of the cells that a tensor of indices names.
 
+use super::trace::{Op, step};
 use super::{Operand, Tensor, View, operand::Sealed};
 use crate::element::Element;
 use crate::kernels::DynView;
@@ -120,7 +121,8 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         axis: usize,
         indices: DynView<'_, impl Integer>,
     ) -> Tensor<T, O> {
-        self.taken_at(shape, axis, &Positions::new(indices, &self.erased(), axis))
+        let positions = Positions::new(indices, &self.detached(), axis);
+        step!(Op::Take(axis), self, indices).finish(self.taken_at(shape, axis, &positions))
     }
 
     #[track_caller]
@@ -130,7 +132,9 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         axis: usize,
         positions: &Positions,
     ) -> Tensor<T, O> {
-        Tensor::build(shape, |output| output.take(&self.erased(), axis, positions))
+        Tensor::build(shape, |output| {
+            output.take(&self.detached(), axis, positions)
+        })
     }
 
     /// `take_along_axis`, with no bound on the shapes.
@@ -141,9 +145,9 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         indices: View<'_, impl Integer, O, impl Layout>,
     ) -> Tensor<T, O> {
         let positions = self.positions_along("take", axis, indices);
-        Tensor::build(indices.shape(), |output| {
-            output.take_along_axis(&self.erased(), axis, &positions)
-        })
+        step!(Op::TakeAlong(axis), self, indices).finish(Tensor::build(indices.shape(), |output| {
+            output.take_along_axis(&self.detached(), axis, &positions)
+        }))
     }
 
     /// Checks `indices`, which must agree with `self` on the other axes.
@@ -154,7 +158,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         axis: usize,
         indices: View<'_, impl Integer, impl Shape, impl Layout>,
     ) -> Positions {
-        let (source, indices) = (self.erased(), indices.into_erased());
+        let (source, indices) = (self.detached(), indices.into_erased());
         let (sizes, wanted) = (source.sizes(), indices.sizes());
         assert!(
             sizes[..axis] == wanted[..axis] && sizes[axis + 1..] == wanted[axis + 1..],

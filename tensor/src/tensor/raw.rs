@@ -8,8 +8,7 @@ use crate::kernels::uninit::{Filled, Slots, Uninit};
 use crate::kernels::{DynView, DynViewMut};
 use crate::scalar::Scalar;
 use crate::shape::{self, Dense, Layout, Shape, Strided};
-use crate::storage::{Mut, OutOfMemory, Owned, Ref, Shared, Storage, Writable};
-use std::marker::PhantomData;
+use crate::storage::{Mark, Mut, OutOfMemory, Owned, Ref, Shared, Storage, Writable};
 
 /// An N-dimensional array whose shape is part of its type.
 ///
@@ -38,6 +37,8 @@ use std::marker::PhantomData;
 // 3. If `B` is `Writable`, no two cells overlap, and nothing else reaches them. If it is not,
 //    nothing writes them.
 // 4. If `B` has owners, it has one for each column, in order.
+// 5. A live mark is on floats only, which lie in the block of the mark's node. The tape may read
+//    them, so nothing writes them, whatever `B` is: `pointers` and `into_parts` refuse the tensor.
 //
 // An empty tensor has no cells, so its pointers and strides are arbitrary. `B` is a plain field,
 // which keeps views covariant, and there is no `Drop` impl, which lets them be `Copy`.
@@ -132,6 +133,7 @@ impl<T: Element, S: Shape> Tensor<T, S> {
     #[inline]
     #[track_caller]
     pub(super) fn grow(&mut self, shape: S, kernel: impl FnOnce(Uninit<'_, T>) -> Filled<'_>) {
+        self.mark().refuse_if_live();
         let (len, sizes) = (self.len(), shape.sizes());
         let Some(new_len) = shape::checked_count(sizes.as_ref()) else {
             too_large(sizes.as_ref())
@@ -181,7 +183,24 @@ impl<T: Scalar, S: Shape> Tensor<T, S> {
 impl<'a, T: Element, S: Shape, L: Layout> View<'a, T, S, L> {
     /// The cells as kernels take them.
     #[inline(always)]
+    #[track_caller]
     pub(crate) fn into_erased(self) -> DynView<'a, T> {
+        self.mark().refuse_if_live();
+        self.into_detached().into_marked_erased()
+    }
+
+    /// [`detach`](Self::detach), for as long as the view borrows.
+    #[inline(always)]
+    pub(crate) fn into_detached(self) -> Self {
+        Self {
+            storage: Ref::UNMARKED,
+            ..self
+        }
+    }
+
+    /// The cells and their mark, for an operation that records all that it does with them.
+    #[inline(always)]
+    pub(crate) fn into_marked_erased(self) -> DynView<'a, T> {
         let (geometry, dense_len) = if const { L::DENSE && S::COUNT.is_some() } {
             const { (Geometry::of_static(S::LENGTHS), S::COUNT) }
         } else {
@@ -196,7 +215,7 @@ impl<'a, T: Element, S: Shape, L: Layout> View<'a, T, S, L> {
             )
         };
         // SAFETY: these are the view's cells, which by invariants 2 and 3 can be read for `'a`.
-        unsafe { DynView::new(self.pointers, geometry, dense_len) }
+        unsafe { DynView::new(self.pointers, geometry, dense_len).with_mark(self.mark()) }
     }
 }
 
@@ -205,8 +224,8 @@ impl<'a, T: Element, S: Shape> View<'a, T, S, Strided> {
     pub(crate) fn from_erased(cells: &DynView<'a, T>) -> Self {
         let (shape, mut strides) = (shape::from_sizes(cells.sizes()), S::Strides::default());
         strides.as_mut().copy_from_slice(cells.strides());
-        // SAFETY: the cells of a `DynView` meet invariants 1 to 3 for `'a`, and `Ref` has no owners.
-        unsafe { Self::from_parts(cells.first(), shape, strides, Ref(PhantomData)) }
+        // SAFETY: the cells of a `DynView` meet invariants 1 to 3 and 5 for `'a`, and `Ref` has no owners.
+        unsafe { Self::from_parts(cells.first(), shape, strides, Ref::marked(cells.mark())) }
     }
 }
 
@@ -246,10 +265,19 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     }
 
     #[inline(always)]
+    #[track_caller]
     pub(crate) fn into_parts(self) -> (Pointers<T>, S, S::Strides, B) {
+        self.mark().refuse_if_live();
+        self.into_marked_parts()
+    }
+
+    /// The parts, past the gate, for a tensor of the same element and storage.
+    #[inline(always)]
+    pub(super) fn into_marked_parts(self) -> (Pointers<T>, S, S::Strides, B) {
         (self.pointers, self.shape, self.strides(), self.storage)
     }
 
+    /// Less than [`into_marked_parts`](Self::into_marked_parts), for the same purpose.
     #[inline(always)]
     pub(super) fn into_cells(self) -> (Pointers<T>, B) {
         (self.pointers, self.storage)
@@ -257,18 +285,65 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
 
     /// Where each column has the cell whose indices are all zero.
     #[inline(always)]
+    #[track_caller]
     pub(crate) fn pointers(&self) -> Pointers<T> {
+        self.mark().refuse_if_live();
         self.pointers
     }
 
     /// The cells as kernels take them.
     #[inline(always)]
+    #[track_caller]
     pub(crate) fn erased(&self) -> DynView<'_, T> {
         self.view().into_erased()
     }
 
+    /// [`erased`](Self::erased), for an operation that has started a step or has no gradient.
+    #[inline(always)]
+    pub(crate) fn detached(&self) -> DynView<'_, T> {
+        self.detach().into_marked_erased()
+    }
+
+    pub(crate) const MAY_BE_MARKED: bool =
+        cfg!(feature = "grad") && matches!(T::Leaves::SCALAR, Some(scalar) if scalar.is_float());
+
+    #[inline(always)]
+    pub(crate) fn mark(&self) -> Mark {
+        if const { Self::MAY_BE_MARKED } {
+            self.storage.mark()
+        } else {
+            Mark::NONE
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_marked(&self) -> bool {
+        self.mark().is_some()
+    }
+
+    /// Borrows the cells as a constant, through which `grad` sends no gradient. Outside `grad` it is
+    /// [`view`](Self::view).
+    ///
+    /// ```
+    /// # use tensor::prelude::*;
+    /// let x = tensor![1.0, 2.0];
+    /// assert_eq!(x.detach().sum(), 3.0);
+    /// ```
+    #[inline(always)]
+    #[must_use]
+    #[doc(alias = "stop_gradient", alias = "no_grad")]
+    pub fn detach(&self) -> View<'_, T, S, L> {
+        Tensor {
+            pointers: self.pointers,
+            shape: self.shape,
+            strides: self.strides,
+            storage: Ref::UNMARKED,
+        }
+    }
+
     /// The cells as kernels take them to write.
     #[inline(always)]
+    #[track_caller]
     pub(crate) fn erased_mut(&mut self) -> DynViewMut<'_, T>
     where
         B: Writable,
@@ -329,7 +404,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
             pointers,
             shape,
             strides,
-            storage: Ref(PhantomData),
+            storage: Ref::marked(self.mark()),
         }
     }
 
@@ -357,7 +432,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
             pointers,
             shape,
             strides,
-            storage: Mut(PhantomData),
+            storage: Mut::marked(self.mark()),
         }
     }
 
@@ -372,7 +447,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     #[inline]
     #[must_use]
     pub fn into_strided(self) -> Tensor<T, S, B, Strided> {
-        let (pointers, shape, strides, storage) = self.into_parts();
+        let (pointers, shape, strides, storage) = self.into_marked_parts();
         Tensor {
             pointers,
             shape,
@@ -449,6 +524,18 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         }
     }
 
+    /// The same cells without their mark, to be written over, if that needs no copy.
+    #[inline(always)]
+    pub(crate) fn try_into_unmarked(self) -> Result<Tensor<T, S>, Self> {
+        // With the only reference to the block, no tape keeps it and no other tensor has its mark.
+        if self.is_marked() && !self.storage.is_unique() {
+            return Err(self);
+        }
+        let mut owned = self.try_into_owned()?;
+        owned.storage.0.mark = Mark::NONE;
+        Ok(owned)
+    }
+
     /// The same cells as an owned dense tensor, if that needs no copy.
     #[inline(always)]
     pub(crate) fn try_into_owned(self) -> Result<Tensor<T, S>, Self> {
@@ -475,6 +562,24 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
                 strides,
                 storage,
             }),
+        }
+    }
+}
+
+#[cfg(feature = "grad")]
+impl<T: Element, S: Shape> Tensor<T, S> {
+    /// # Safety
+    ///
+    /// The tensor has no live mark, and with this one it meets invariant 5.
+    #[inline(always)]
+    pub(super) unsafe fn set_mark(&mut self, mark: Mark) {
+        self.storage.0.mark = mark;
+    }
+
+    /// Drops a mark whose tape has ended, so that the gate has nothing to look up.
+    pub(crate) fn forget_ended_mark(&mut self) {
+        if !self.storage.0.mark.is_live() {
+            self.storage.0.mark = Mark::NONE;
         }
     }
 }
@@ -506,8 +611,9 @@ impl<T: Element, S: Shape, L: Layout> Tensor<T, S, Owned, L> {
 }
 
 impl<T: Element, S: Shape, L: Layout> Clone for Tensor<T, S, Owned, L> {
+    #[track_caller]
     fn clone(&self) -> Self {
-        let (pointers, shape, strides, storage) = self.to_dense().into_parts();
+        let (pointers, shape, strides, storage) = self.to_dense().into_marked_parts();
         Self {
             pointers,
             shape,

@@ -78,7 +78,7 @@ impl<T: Element, B: Storage> Remap<T, B> {
 impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     #[inline(always)]
     pub(super) fn remap(self) -> Remap<T, B> {
-        let (pointers, shape, strides, storage) = self.into_parts();
+        let (pointers, shape, strides, storage) = self.into_marked_parts();
         let geometry = Geometry::new(shape.sizes().as_ref(), strides.as_ref());
         Remap {
             pointers,
@@ -91,7 +91,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     /// compile.
     #[inline(always)]
     pub(super) fn swap_last_axes<R: Shape>(self) -> Tensor<T, R, B, Strided> {
-        let (pointers, shape, from, storage) = self.into_parts();
+        let (pointers, shape, from, storage) = self.into_marked_parts();
         let (mut sizes, mut strides) = (shape.sizes(), R::Strides::default());
         swap_last_axes(sizes.as_mut(), from.as_ref(), strides.as_mut());
         // SAFETY: these are the same cells, in another order.
@@ -177,7 +177,7 @@ impl<'a, T: Element, S: Shape, L: Layout> View<'a, T, S, L> {
     #[inline]
     #[track_caller]
     pub(crate) fn stretch<R: Shape>(self, to: R) -> View<'a, T, R, Strided> {
-        let (pointers, from, strides, storage) = self.into_parts();
+        let (pointers, from, strides, storage) = self.into_marked_parts();
         let (from, sizes, mut stretched) = (from.sizes(), to.sizes(), R::Strides::default());
         if !shape::stretch_strides(
             from.as_ref(),
@@ -287,7 +287,10 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Pieces<T, S, B, L> {
         take: impl FnOnce(&mut Range<usize>) -> Option<usize>,
     ) -> Option<Tensor<T, S, B, L>> {
         let (index, first) = (take(&mut self.left)?, self.first.as_ref()?);
-        let pointers = T::Leaves::offset(first.pointers(), self.step.wrapping_mul(index as isize));
+        let pointers = T::Leaves::offset(
+            first.detach().pointers(),
+            self.step.wrapping_mul(index as isize),
+        );
         let storage = first.storage().select(0..T::Leaves::COLUMNS);
         // SAFETY: these are cells of the whole tensor, and each index is given out only once.
         Some(unsafe { Tensor::from_parts(pointers, first.shape(), first.strides(), storage) })

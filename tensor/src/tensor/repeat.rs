@@ -1,5 +1,6 @@
 //! Copies in which an axis, or each position along it, comes several times.
 
+use super::trace::{Op, step};
 use super::{Operand, Tensor, View};
 use crate::element::Element;
 use crate::kernels::DynView;
@@ -106,7 +107,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
             sizes.as_ref()[axis].saturating_mul(times),
         );
         if self.is_empty() {
-            return Tensor::zeros_shaped(shape);
+            return step!(Op::Flat, self).finish(Tensor::zeros_shaped(shape));
         }
         let (outer, inner) = sizes.as_ref().split_at(block);
         let [outer, one, times, inner] =

@@ -1,5 +1,6 @@
 //! Copies in which the cells have moved along an axis.
 
+use super::trace::{Op, step};
 use super::{Tensor, join::concat};
 use crate::element::Element;
 use crate::shape::{self, Axis, Dense, Dyn, Layout, Pad, Shape};
@@ -53,8 +54,15 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         sizes.as_mut()[S::POSITION] = end.saturating_add(after);
         let mut padded = Tensor::full_shaped(shape::from_sizes(sizes.as_ref()), value);
         let middle = padded.view_mut().remap().narrow(S::POSITION, before..end);
-        middle.finish::<S, S::Cut<Dense>>().assign(self);
-        padded
+        middle.finish::<S, S::Cut<Dense>>().assign(self.detach());
+        step!(
+            Op::Pad {
+                axis: S::POSITION,
+                before
+            },
+            self
+        )
+        .finish(padded)
     }
 
     /// [`pad`](Self::pad) by constants, so that a static length stays static.

@@ -48,7 +48,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
         print(f, &T::element_type(), self.len(), &|row| {
             let (mut index, mut texts) = (S::Index::default(), Texts(Vec::new(), precision));
             index.as_mut()[0] = row;
-            T::Leaves::pour(&self.get(index).into_leaves(), 0, &mut texts);
+            T::Leaves::pour(&self.detach().get(index).into_leaves(), 0, &mut texts);
             texts.0
         })
     }

@@ -25,6 +25,29 @@ pub(crate) enum Mask<Allowed, Bias> {
     Bias(Bias),
 }
 
+impl<'a, T: Real> Mask<DynView<'a, bool>, DynView<'a, T>> {
+    /// A function that gives the mask of each head in turn, from `first` on.
+    pub(in crate::kernels) fn of_each_head(
+        self,
+        batch: &[usize],
+        first: usize,
+    ) -> impl FnMut() -> Mask<Matrix<'a, bool>, Matrix<'a, T>> + use<'a, T> {
+        const EACH: &str = "each head has a mask";
+        let mut masks = match self {
+            Mask::All => Mask::All,
+            Mask::Causal => Mask::Causal,
+            Mask::Allowed(allowed) => Mask::Allowed(allowed.matrices(batch).skip(first)),
+            Mask::Bias(bias) => Mask::Bias(bias.matrices(batch).skip(first)),
+        };
+        move || match &mut masks {
+            Mask::All => Mask::All,
+            Mask::Causal => Mask::Causal,
+            Mask::Allowed(allowed) => Mask::Allowed(allowed.next().expect(EACH)),
+            Mask::Bias(bias) => Mask::Bias(bias.next().expect(EACH)),
+        }
+    }
+}
+
 /// Fills `output` for each matrix of `queries`, `keys` and `values`, which broadcast to the leading axes
 /// `batch`. A mask has all the axes of the scores.
 pub(crate) fn attend<'a, T: Real>(
@@ -43,27 +66,15 @@ pub(crate) fn attend<'a, T: Real>(
     let cost = size_of_val(output).saturating_mul(keys / 8);
     uninit::fill_in_parallel(output, head, cost, |start, part| {
         let mut operands = operands.map(|operand| operand.matrices(batch).skip(start / head));
-        let mut masks = match mask {
-            Mask::All => Mask::All,
-            Mask::Causal => Mask::Causal,
-            Mask::Allowed(allowed) => Mask::Allowed(allowed.matrices(batch).skip(start / head)),
-            Mask::Bias(bias) => Mask::Bias(bias.matrices(batch).skip(start / head)),
-        };
+        let mut masks = mask.of_each_head(batch, start / head);
         let mut buffers = [const { Vec::new() }; 4];
         uninit::fill_chunks(part, head, |_, output| {
-            const EACH: &str = "each head has its operands";
-            let mask = match &mut masks {
-                Mask::All => Mask::All,
-                Mask::Causal => Mask::Causal,
-                Mask::Allowed(allowed) => Mask::Allowed(allowed.next().expect(EACH)),
-                Mask::Bias(bias) => Mask::Bias(bias.next().expect(EACH)),
-            };
             one_head(
                 output,
                 operands
                     .each_mut()
-                    .map(|matrices| matrices.next().expect(EACH)),
-                mask,
+                    .map(|matrices| matrices.next().expect("each head has its operands")),
+                masks(),
                 &mut buffers,
             )
         })
@@ -86,13 +97,10 @@ fn one_head<'a, T: Real>(
         Right::new(keys.transposed(), key_panels, packs),
         Right::new(values, value_panels, packs),
     );
-    let seen_by = |query: usize| match mask {
-        Mask::Causal => (query + 1 + keys.height()).saturating_sub(count),
-        _ => keys.height(),
-    };
+    let sizes = [count, keys.height()];
     uninit::fill_chunks(output, block * width, |number, output| {
         let (first, rows) = (number * block, output.len() / width);
-        let seen = seen_by(first + rows - 1);
+        let seen = seen_by(&mask, sizes, first + rows - 1);
         if seen == 0 {
             return uninit::fill(output, T::ZERO);
         }
@@ -103,31 +111,53 @@ fn one_head<'a, T: Real>(
             packed_keys.times(scores, scaled, [rows, depth, seen])
         });
         for (query, row) in (first..).zip(scores.chunks_exact_mut(seen)) {
-            let (row, hidden) = row.split_at_mut(seen_by(query));
-            hidden.fill(T::ZERO);
-            match mask {
-                Mask::Allowed(allowed) => {
-                    combine(
-                        row,
-                        allowed,
-                        query,
-                        |score, allowed| if allowed { score } else { T::LOWEST },
-                    )
-                }
-                Mask::Bias(bias) => combine(row, bias, query, |score, bias| score + bias),
-                Mask::All | Mask::Causal => {}
-            }
-            // A query that sees no key gets zeros, and not the NaN of a softmax.
-            if row.first() == Some(&T::LOWEST)
-                && !search::any(row, |score| score > T::LOWEST || is_nan(score))
-            {
-                row.fill(T::ZERO);
-            } else {
-                softmax(row, row.len(), 1);
-            }
+            weigh(row, &mask, sizes, query);
         }
         packed_values.times(output, scores, [rows, seen, width])
     })
+}
+
+/// How many of the keys `query` may see, where `sizes` counts the queries and the keys.
+pub(in crate::kernels) fn seen_by<A, B>(
+    mask: &Mask<A, B>,
+    [queries, keys]: [usize; 2],
+    query: usize,
+) -> usize {
+    match mask {
+        Mask::Causal => (query + 1 + keys).saturating_sub(queries),
+        _ => keys,
+    }
+}
+
+/// Turns the scores of `query` into its weights.
+pub(in crate::kernels) fn weigh<T: Real>(
+    row: &mut [T],
+    mask: &Mask<Matrix<'_, bool>, Matrix<'_, T>>,
+    sizes: [usize; 2],
+    query: usize,
+) {
+    let (row, hidden) = row.split_at_mut(seen_by(mask, sizes, query));
+    hidden.fill(T::ZERO);
+    match *mask {
+        Mask::Allowed(allowed) => {
+            combine(
+                row,
+                allowed,
+                query,
+                |score, allowed| if allowed { score } else { T::LOWEST },
+            )
+        }
+        Mask::Bias(bias) => combine(row, bias, query, |score, bias| score + bias),
+        Mask::All | Mask::Causal => {}
+    }
+    // A query that sees no key gets zeros, and not the NaN of a softmax.
+    if row.first() == Some(&T::LOWEST)
+        && !search::any(row, |score| score > T::LOWEST || is_nan(score))
+    {
+        row.fill(T::ZERO);
+    } else {
+        softmax(row, row.len(), 1);
+    }
 }
 
 #[inline(always)]

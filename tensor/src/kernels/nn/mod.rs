@@ -27,6 +27,24 @@ impl Slide {
         let reach = self.taps.saturating_sub(1).saturating_mul(self.dilation);
         self.padded().saturating_sub(reach).div_ceil(self.stride)
     }
+
+    /// The windows in which `tap` is no padding.
+    #[cfg(feature = "grad")]
+    pub(super) fn landing(self, tap: usize) -> std::ops::Range<usize> {
+        let from = |cell: usize| {
+            cell.saturating_sub(tap * self.dilation)
+                .div_ceil(self.stride)
+                .min(self.count())
+        };
+        from(self.pad)..from(self.pad + self.len)
+    }
+
+    /// Where `tap` lands in one of those windows.
+    #[cfg(feature = "grad")]
+    #[inline(always)]
+    pub(super) fn cell(self, window: usize, tap: usize) -> usize {
+        window * self.stride + tap * self.dilation - self.pad
+    }
 }
 
 /// A `$function` that is generic over native floats, as a pointer of the `$Type` for the real type `$T`.

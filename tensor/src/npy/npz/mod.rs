@@ -98,6 +98,7 @@ pub fn list(path: impl AsRef<Path>) -> Result<Vec<Entry>, DataError> {
 /// # Errors
 ///
 /// Those of [`to_vec`], and any failure to write. The error names the file.
+#[track_caller]
 pub fn save<T: Data + ?Sized>(path: impl AsRef<Path>, value: &T) -> Result<(), DataError> {
     Options::new().save(path, value)
 }
@@ -118,6 +119,7 @@ pub fn save<T: Data + ?Sized>(path: impl AsRef<Path>, value: &T) -> Result<(), D
 /// assert_eq!(npz::load::<Vec<u8>>(&path)?.len(), 100_000);
 /// # Ok::<(), tensor::DataError>(())
 /// ```
+#[track_caller]
 pub fn save_compressed<T: Data + ?Sized>(
     path: impl AsRef<Path>,
     value: &T,
@@ -133,6 +135,7 @@ pub fn save_compressed<T: Data + ?Sized>(
 ///
 /// If `value` holds `bf16`, if axes of the same `dyn` name differ, or if a name is repeated or
 /// holds a NUL.
+#[track_caller]
 pub fn to_vec<T: Data + ?Sized>(value: &T) -> Result<Vec<u8>, DataError> {
     Options::new().to_vec(value)
 }

@@ -37,6 +37,7 @@ impl Options {
     }
 
     /// [`save`](super::save) under the [`prefix`](Self::prefix).
+    #[track_caller]
     pub fn save<T: Data + ?Sized>(
         &self,
         path: impl AsRef<Path>,
@@ -46,6 +47,7 @@ impl Options {
     }
 
     /// [`save_compressed`](super::save_compressed) under the [`prefix`](Self::prefix).
+    #[track_caller]
     pub fn save_compressed<T: Data + ?Sized>(
         &self,
         path: impl AsRef<Path>,
@@ -55,6 +57,7 @@ impl Options {
     }
 
     /// [`to_vec`](super::to_vec) under the [`prefix`](Self::prefix).
+    #[track_caller]
     pub fn to_vec<T: Data + ?Sized>(&self, value: &T) -> Result<Vec<u8>, DataError> {
         let outgoing = self.outgoing(value)?;
         data::to_vec(outgoing.most_len(), |bytes| {
@@ -67,11 +70,13 @@ impl Options {
         data::put_together(&ty, Archive::open(reader)?.decode(&ty, &self.rules)?)
     }
 
+    #[track_caller]
     fn outgoing<'a, T: Data + ?Sized>(&self, value: &'a T) -> Result<Outgoing<'a>, DataError> {
         let (ty, node) = data::take_apart(value)?;
         Outgoing::new(&ty, node, &self.rules.prefix)
     }
 
+    #[track_caller]
     fn save_as<T: Data + ?Sized>(
         &self,
         path: &Path,
