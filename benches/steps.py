@@ -21,7 +21,9 @@ Network = tuple[list[list[int]], list[Callable[[Params], torch.Tensor]]]
 class Run:
     """A model in training. As an array, it is how far each parameter has moved."""
 
-    def __init__(self, start: Any, params: list[Any], steps: Callable[[list[Any]], list[Any]]) -> None:
+    def __init__(
+        self, start: Any, params: list[Any], steps: Callable[[list[Any]], list[Any]]
+    ) -> None:
         self.start, self.params, self.steps = start, params, steps
 
     def advance(self) -> "Run":
@@ -30,7 +32,9 @@ class Run:
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
         plain = (p.detach() if torch.is_tensor(p) else p for p in self.params)
-        return np.concatenate([np.asarray(p).ravel() for p in plain]) - np.asarray(self.start)
+        return np.concatenate([np.asarray(p).ravel() for p in plain]) - np.asarray(
+            self.start
+        )
 
 
 RUNS: dict[str, Run] = {}
@@ -44,7 +48,9 @@ def perceptron_shapes(cells: Any, x: Any) -> list[list[int]]:
 
 def perceptron(cells: torch.Tensor, xs: torch.Tensor, ys: torch.Tensor) -> Network:
     def loss(x: torch.Tensor, y: torch.Tensor) -> Callable[[Params], torch.Tensor]:
-        return lambda p: F.cross_entropy(torch.addmm(p[3], torch.addmm(p[1], x, p[0]).relu_(), p[2]), y)
+        return lambda p: F.cross_entropy(
+            torch.addmm(p[3], torch.addmm(p[1], x, p[0]).relu_(), p[2]), y
+        )
 
     return perceptron_shapes(cells, xs), list(map(loss, xs, ys))
 
@@ -90,12 +96,22 @@ def jax_steps(cells: Any, x: Any, y: Any) -> Run:
             return -(scores * jax.nn.one_hot(y, 10)).sum(1).mean()
 
         def step(p: Any, batch: Any) -> Any:
-            return [one - RATE * slope for one, slope in zip(p, jax.grad(loss)(p, *batch), strict=True)], None
+            return [
+                one - RATE * slope
+                for one, slope in zip(p, jax.grad(loss)(p, *batch), strict=True)
+            ], None
 
-        scan = jax.jit(lambda p, batches: jax.lax.scan(step, p, batches)[0], donate_argnums=0)
+        scan = jax.jit(
+            lambda p, batches: jax.lax.scan(step, p, batches)[0], donate_argnums=0
+        )
         batches = jax.device_put((x, y))
-        params = [jax.numpy.array(p.detach().numpy()) for p in GPT["split"](torch.tensor(cells), perceptron_shapes(cells, x))]
-        RUNS["jax"] = Run(cells, params, lambda p: jax.block_until_ready(scan(p, batches)))
+        params = [
+            jax.numpy.array(p.detach().numpy())
+            for p in GPT["split"](torch.tensor(cells), perceptron_shapes(cells, x))
+        ]
+        RUNS["jax"] = Run(
+            cells, params, lambda p: jax.block_until_ready(scan(p, batches))
+        )
     return RUNS["jax"].advance()
 
 
@@ -103,7 +119,9 @@ def peak(work: Callable[[], object]) -> float:
     """The most kibibytes that `work` adds to the process, the second time."""
 
     def most() -> float:
-        return float(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+        return float(
+            Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]
+        )
 
     work()
     Path("/proc/self/clear_refs").write_text("5")

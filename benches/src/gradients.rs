@@ -32,11 +32,11 @@ pub fn rows(suite: &mut Suite) {
         );
         let first = (
             rng.normal::<f32, _>(shape![16, 1, 3, 3]) * 0.3,
-            Tensor::<f32, Shape![16, (One), (One)]>::zeros(),
+            Tensor::<f32, Shape![16, One, One]>::zeros(),
         );
         let second = (
             rng.normal::<f32, _>(shape![32, 16, 3, 3]) * 0.1,
-            Tensor::<f32, Shape![32, (One), (One)]>::zeros(),
+            Tensor::<f32, Shape![32, One, One]>::zeros(),
         );
         let model = (
             first,

@@ -23,9 +23,9 @@ type Images<B> = Tensor<f32, Shape![(B), 1, 8, 8]>;
 #[derive(Params)]
 struct Network {
     first: Tensor<f32, Shape![16, 1, 3, 3]>,
-    first_bias: Tensor<f32, Shape![16, (One), (One)]>,
+    first_bias: Tensor<f32, Shape![16, One, One]>,
     second: Tensor<f32, Shape![32, 16, 3, 3]>,
-    second_bias: Tensor<f32, Shape![32, (One), (One)]>,
+    second_bias: Tensor<f32, Shape![32, One, One]>,
     head: Tensor<f32, Shape![512, 10]>,
     head_bias: Tensor<f32, Shape![10]>,
 }

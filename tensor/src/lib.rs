@@ -69,7 +69,8 @@
 //! ```
 //!
 //! [`einsum!`] and [`reduce!`] work over named axes, and [`random`] draws tensors. The features `linalg`,
-//! `complex` and `fft` add the modules `linalg` and `fft`, and complex elements.
+//! `complex` and `fft` add the modules `linalg` and `fft`, and complex elements. The feature `grad` adds the
+//! module `grad`, which differentiates any of this code.
 //!
 //! # Your own elements
 //!

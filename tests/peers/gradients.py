@@ -17,7 +17,10 @@ def numbers(text: str) -> torch.Tensor:
 
 def determinant(m: torch.Tensor) -> torch.Tensor:
     """By the definition, whose gradient is exact at a singular matrix too."""
-    terms = (m[:, 0, i] * m[:, 1, j] * m[:, 2, k] * ((j - i) * (k - i) * (k - j) / 2) for i, j, k in itertools.permutations(range(3)))
+    terms = (
+        m[:, 0, i] * m[:, 1, j] * m[:, 2, k] * ((j - i) * (k - i) * (k - j) / 2)
+        for i, j, k in itertools.permutations(range(3))
+    )
     return torch.stack(list(terms)).sum(0)
 
 
@@ -42,7 +45,9 @@ def rule(expression: str, cells: str) -> Iterable[float]:
 
 def train(sizes: str, cells: str, texts: str) -> Iterable[float]:
     tokens, context, width, heads, blocks, batch = map(int, sizes.split())
-    params = gpt.split(numbers(cells).float(), gpt.shapes(tokens, context, width, blocks))
+    params = gpt.split(
+        numbers(cells).float(), gpt.shapes(tokens, context, width, blocks)
+    )
     adam = torch.optim.AdamW(params, 0.01)
     for text in numbers(texts).long().reshape(-1, batch, context + 1):
         adam.zero_grad()

@@ -46,4 +46,6 @@ pages! {
     #[cfg(feature = "npy")]
     sharding: "docs/sharding.md",
     tables: "docs/tables.md",
+    #[cfg(feature = "gradients")]
+    training: "docs/training.md",
 }

@@ -230,6 +230,18 @@ macro_rules! elementary {
                 ((if x > 0.0 { x } else { 0.0 }) - tail::<FUSED>(if a < 1e-18 { 1e-18 } else { a }, a)).copysign(x)
             }
 
+            /// The tail and the density share their exponential.
+            #[cfg(feature = "grad")]
+            #[inline(always)]
+            pub fn gelu_slope<const FUSED: bool>(x: $float) -> $float {
+                const PEAK: $float = 0.5 * FRAC_1_SQRT_2 * std::$float::consts::FRAC_2_SQRT_PI;
+                let a = at_most(x.abs(), TAIL_END);
+                let inverse = 1.0 / (a + 3.0);
+                let ratio = mul_add::<FUSED>(polynomial::<FUSED>((a - 3.0) * inverse, &TAIL), inverse, -PEAK * a);
+                let left = exp_of_negative::<FUSED>(-0.5 * a * a) * ratio;
+                if x > 0.0 { 1.0 - left } else { left }
+            }
+
             /// n, sin r and cos r such that a = n π/2 + r, for `a` from zero to [`ANGLE_LIMIT`].
             #[inline(always)]
             fn split_angle<const FUSED: bool>(a: $float) -> ($bits, $float, $float) {

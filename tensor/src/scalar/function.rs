@@ -74,6 +74,11 @@ functions! {
         if is_huge_angle(x) { x.tan() } else { double::tan::<FUSED>(x) };
 }
 
+#[cfg(feature = "grad")]
+functions! {
+    GeluSlope: |x| single::gelu_slope::<FUSED>(x), double::gelu_slope::<FUSED>(x);
+}
+
 macro_rules! functions_of {
     ($module:ident: $($Name:ident $name:ident)*) => {
         functions! {$(

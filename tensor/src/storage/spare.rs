@@ -7,7 +7,7 @@ use std::sync::{LazyLock, Mutex};
 
 /// Smaller allocations are reused by the allocator itself, and larger ones get huge pages.
 const SIZES: std::ops::RangeInclusive<usize> = 64 << 10..=(16 << 20) + 4096;
-const MOST_BLOCKS: usize = 32;
+const MOST_BLOCKS: usize = 128;
 
 /// The bound on all that is kept. `TENSOR_KEPT_BYTES` sets it.
 static MOST_BYTES: LazyLock<usize> = LazyLock::new(|| {

@@ -3,12 +3,11 @@
 use super::{Computed, Flat, Node, broadcast};
 use crate::kernels::{SimdLevel, elementwise};
 use crate::scalar::function::{
-    Cos, Cosh, Exp, ExpOfNegative, Function, Function2, Gelu, Hypot, Ln, Pow, Round, Sigmoid, Sin,
-    Sinh, Sqrt,
+    Cos, Cosh, Exp, Function, Function2, GeluSlope, Hypot, Ln, Pow, Round, Sigmoid, Sin, Sinh, Sqrt,
 };
 use crate::scalar::{Real, cast, is_nan};
 use crate::tensor::trace::{Binary, Unary};
-use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI, LN_2, LN_10, SQRT_2};
+use std::f64::consts::{FRAC_2_SQRT_PI, LN_2, LN_10, SQRT_2};
 
 /// Replaces each cell of `g`, which has the lengths `sizes`, by a function of it and of views that broadcast.
 macro_rules! update {
@@ -35,14 +34,7 @@ pub(super) fn sign<R: Real>(x: R) -> R {
 
 #[inline(always)]
 fn gelu<R: Real, const FUSED: bool>(x: R) -> R {
-    let below = if R::magnitude(x) < constant(1e-20) {
-        constant(0.5)
-    } else {
-        Gelu::of::<R, FUSED>(x) / x
-    };
-    below
-        + x * ExpOfNegative::of::<R, FUSED>(x * x * constant(-0.5))
-            * constant(0.5 * FRAC_2_SQRT_PI * FRAC_1_SQRT_2)
+    GeluSlope::of::<R, FUSED>(x)
 }
 
 /// The slope of `x * sigmoid(gate)`, where `rise` is `x` times the slope of the gate.

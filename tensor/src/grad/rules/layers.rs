@@ -126,9 +126,15 @@ impl Node<'_> {
 
     pub(super) fn max_pool<R: Computed>(&mut self, slides: [Slide; 2], g: Flat<R>) {
         let planes = dense(self.cells::<R>(0));
-        self.add_with(0, |totals| {
-            backward::max_pool(totals, g.as_slice(), &planes, slides)
-        });
+        if !planes.is_empty() {
+            let shape = (Dyn::<()>::new(planes.len()),);
+            self.send(
+                0,
+                Tensor::from_kernel(shape, |output| {
+                    backward::max_pool(output, g.as_slice(), &planes, slides)
+                }),
+            );
+        }
     }
 
     pub(super) fn average_pool<R: Computed>(&mut self, slides: [Slide; 2], g: Flat<R>) {

@@ -1,4 +1,4 @@
-//! The loops of the rules that other operations cannot express quickly. Each adds to its outputs.
+//! The loops of the rules that other operations cannot express quickly. Each adds to its outputs, unless they are slots.
 
 mod attention;
 mod convolution;

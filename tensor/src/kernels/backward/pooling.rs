@@ -2,7 +2,9 @@
 
 use crate::kernels::dispatch::{self, Loop};
 use crate::kernels::nn::Slide;
-use crate::scalar::{Real, cast, is_nan};
+use crate::kernels::nn::halves::{LANES, are_blocks, of_pairs, strip, vector, wins};
+use crate::kernels::uninit::{self, Slots, Writer};
+use crate::scalar::{Real, cast};
 use std::ops::Range;
 
 /// For each tap, the rows and the columns of the windows in which it is no padding, and its cell in the first.
@@ -39,18 +41,89 @@ pub(crate) fn average_pool<T: Real>(output: &mut [T], gradient: &[T], slides @ [
 }
 
 /// A window's gradient goes to its first greatest cell, or to its last NaN, as in PyTorch.
-pub(crate) fn max_pool<T: Real>(
-    output: &mut [T],
+pub(crate) fn max_pool<'a, T: Real>(
+    output: &'a mut Slots<T>,
     gradient: &[T],
     planes: &[T],
     slides: [Slide; 2],
-) {
+) -> &'a mut [T] {
+    if are_blocks(slides) {
+        let mut output = Writer::new(output);
+        dispatch::backward(Blocks {
+            output: &mut output,
+            gradient,
+            planes,
+            width: slides[1].len,
+        });
+        return output.finish();
+    }
+    let output = uninit::fill(output, T::ZERO);
     dispatch::backward(MaxPool {
         output,
         gradient,
         planes,
         slides,
     });
+    output
+}
+
+/// The steps of `nn::halves`, backwards.
+struct Blocks<'a, 'o, T> {
+    output: &'a mut Writer<'o, T>,
+    gradient: &'a [T],
+    planes: &'a [T],
+    width: usize,
+}
+
+impl<T: Real> Loop for Blocks<'_, '_, T> {
+    #[inline(always)]
+    fn run<Level>(self) {
+        let (half, strip) = (self.width / 2, strip(self.width));
+        let [mut pairs, mut shares, mut blocks] =
+            [2, 2, 4].map(|part| vec![T::ZERO; strip / part + LANES]);
+        for (cells, gradient) in self
+            .planes
+            .chunks(strip)
+            .zip(self.gradient.chunks(strip / 4))
+        {
+            of_pairs(&mut pairs, cells);
+            blocks[..gradient.len()].copy_from_slice(gradient);
+            for first in (0..gradient.len()).step_by(half) {
+                for is_bottom in [false, true] {
+                    for at in (0..half).step_by(LANES) {
+                        let (top, bottom) = (
+                            vector(&pairs, 2 * first + at),
+                            vector(&pairs, 2 * first + half + at),
+                        );
+                        let mut share = vector(&blocks, first + at);
+                        for lane in 0..LANES {
+                            share[lane] = if wins(bottom[lane], top[lane]) == is_bottom {
+                                share[lane]
+                            } else {
+                                T::ZERO
+                            };
+                        }
+                        shares[2 * first + usize::from(is_bottom) * half + at..][..LANES]
+                            .copy_from_slice(&share);
+                        std::hint::black_box(());
+                    }
+                }
+            }
+            let (cells, shares) = (cells.as_chunks::<2>().0, &shares[..cells.len() / 2]);
+            self.output.extend_with(
+                shares.len(),
+                #[inline(always)]
+                |at| {
+                    let ([left, right], share) = (cells[at], shares[at]);
+                    let is_right = wins(right, left);
+                    [
+                        if is_right { T::ZERO } else { share },
+                        if is_right { share } else { T::ZERO },
+                    ]
+                },
+            );
+        }
+    }
 }
 
 struct MaxPool<'a, T> {
@@ -101,7 +174,7 @@ impl<T: Real> Loop for MaxPool<'_, T> {
                         .zip(&mut chosen[windows])
                         .zip(cells)
                     {
-                        let wins = (value[0] > *best) | is_nan(value[0]);
+                        let wins = wins(value[0], *best);
                         *chosen = std::hint::select_unpredictable(wins, cell, *chosen);
                         *best = std::hint::select_unpredictable(wins, value[0], *best);
                     }

@@ -1,6 +1,7 @@
 //! The layers of networks.
 
 pub(crate) mod attention;
+pub(super) mod halves;
 pub(crate) mod layers;
 pub(crate) mod planes;
 pub(crate) mod rows;

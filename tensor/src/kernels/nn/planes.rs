@@ -3,7 +3,7 @@
 //! A padded plane is taken as one long row, so each tap is one long loop however narrow the image. That
 //! also computes windows that a stride skips or that wrap round an edge, which are then dropped.
 
-use super::Slide;
+use super::{Slide, halves};
 use crate::kernels::dispatch::{self, Loop};
 use crate::kernels::uninit::{self, Slots, Writer};
 use crate::scalar::{Arithmetic, Number, Real, cast, is_nan};
@@ -65,6 +65,10 @@ pub(crate) fn pool<'a, T: Number, const MAX: bool>(
         |start, part| {
             let (count, mut output) = (part.len() / windows, Writer::new(part));
             let planes = &planes[start / windows * plane..][..count * plane];
+            if const { MAX } && plane > 0 && halves::are_blocks(slides) {
+                halves::max_of_blocks(&mut output, planes, x.len);
+                return output.finish();
+            }
             dispatch::pool(Pool::<T, MAX> {
                 output: &mut output,
                 planes,
