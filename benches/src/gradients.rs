@@ -3,7 +3,7 @@
 #[path = "../../tests/tests/gradients/gpt.rs"]
 mod gpt;
 
-use crate::harness::{Contender, Suite};
+use crate::harness::{Contender, Suite, measures_memory, peak};
 use crate::python;
 use tensor::grad::{Params, Sgd, grad};
 use tensor::{prelude::*, random::Rng};
@@ -152,7 +152,7 @@ fn row<M: Params<f32>>(
     };
     steps(&mut model);
     let moved = (cells(&model) - before).astype::<f64>().to_vec();
-    if std::env::var_os("MALLOC_MMAP_THRESHOLD_").is_some() {
+    if measures_memory() {
         let theirs = python::contenders(inputs, "", &format!("steps.peak(lambda: {})", peers[0].1));
         return suite.memory_row(name, peak(|| steps(&mut model)), &theirs[0]);
     }
@@ -162,24 +162,4 @@ fn row<M: Params<f32>>(
         Contender::timed("tensor", moved, || steps(&mut model)),
         python::contenders_of(inputs, peers),
     );
-}
-
-/// The most kibibytes that `work` adds to the process, on Linux.
-fn peak(work: impl FnOnce()) -> f64 {
-    let most = || {
-        let status = std::fs::read_to_string("/proc/self/status").unwrap();
-        status
-            .split("VmHWM:")
-            .nth(1)
-            .unwrap()
-            .split_whitespace()
-            .next()
-            .unwrap()
-            .parse::<f64>()
-            .unwrap()
-    };
-    std::fs::write("/proc/self/clear_refs", "5").unwrap();
-    let before = most();
-    work();
-    most() - before
 }

@@ -179,6 +179,30 @@ impl Suite {
         ]);
     }
 
+    /// Prints the time and the memory of the work that `make` gives for 1 and for 10.
+    pub fn growth_row(&mut self, name: &str, make: &dyn Fn(usize) -> Box<dyn FnMut()>) {
+        if !self.wants(name) || !measures_memory() {
+            return;
+        }
+        self.rows += 1;
+        let [small, large] = [1, 10].map(|size| {
+            let mut work = make(size);
+            let memory = peak(&mut work) / 1024.0;
+            let mut contender = Contender::timed("tensor", Vec::new(), work);
+            (
+                contender.time(1).min(contender.time(1)).as_secs_f64(),
+                memory,
+            )
+        });
+        println!(
+            "{name:<40} {:>9} {:>7.1} MiB {:>9} {:>7.1} MiB",
+            show(small.0),
+            small.1,
+            show(large.0),
+            large.1
+        );
+    }
+
     /// Failure if results disagreed or no row ran. A missed target is only reported.
     pub fn finish(self) -> ExitCode {
         if self.rows == 0 {
@@ -208,4 +232,29 @@ fn show(seconds: f64) -> String {
 
 fn print_line([name, ours, peer, theirs, ratio, target, share]: [&str; 7]) {
     println!("{name:<40} {ours:>9}  {peer:<12} {theirs:>9} {ratio:>6} {target:>11} {share:>8}");
+}
+
+/// Whether the allocator has been told to give large blocks back at once, so that `peak` sees each.
+pub fn measures_memory() -> bool {
+    std::env::var_os("MALLOC_MMAP_THRESHOLD_").is_some()
+}
+
+/// The most kibibytes that `work` adds to the process, on Linux.
+pub fn peak(work: impl FnOnce()) -> f64 {
+    let most = || {
+        let status = std::fs::read_to_string("/proc/self/status").unwrap();
+        status
+            .split("VmHWM:")
+            .nth(1)
+            .unwrap()
+            .split_whitespace()
+            .next()
+            .unwrap()
+            .parse::<f64>()
+            .unwrap()
+    };
+    std::fs::write("/proc/self/clear_refs", "5").unwrap();
+    let before = most();
+    work();
+    most() - before
 }

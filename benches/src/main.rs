@@ -10,6 +10,7 @@ mod fft;
 mod futhark;
 #[cfg(feature = "grad")]
 mod gradients;
+mod growth;
 mod harness;
 mod inputs;
 mod layers;
@@ -56,6 +57,7 @@ const TOPICS: &[fn(&mut Suite)] = &[
     #[cfg(feature = "linked")]
     linked::rows,
     dlpack::rows,
+    growth::rows,
 ];
 
 fn main() -> ExitCode {

@@ -1,7 +1,8 @@
 //! Futhark drops abbreviations from a result whose type it has inferred. This puts them back.
 
 use crate::program::Entry;
-use crate::types::{Compound, Size, Type, shared_sizes};
+use crate::signatures::Size;
+use crate::types::{Compound, Type, shared_sizes};
 use std::collections::BTreeMap;
 
 /// Every use of each abbreviation, by its name and its structure.

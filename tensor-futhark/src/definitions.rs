@@ -7,7 +7,8 @@
 use crate::abbreviations;
 use crate::names::Names;
 use crate::program::Entry;
-use crate::types::{Compound, Size, Type, constant, shared_sizes};
+use crate::signatures::Size;
+use crate::types::{Compound, Type, constant, shared_sizes};
 use std::collections::BTreeMap;
 
 /// A type with more scalars would crowd the stack, so it keeps its arrays in tensors.

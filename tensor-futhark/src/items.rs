@@ -2,7 +2,8 @@
 
 use crate::definitions::{Definitions, angled, dimension};
 use crate::names::Names;
-use crate::types::{Compound, Size, Type, constant};
+use crate::signatures::Size;
+use crate::types::{Compound, Type, constant};
 
 /// Doc comments that show `text` as it is. No part of it can become a link, or a doctest.
 pub(crate) fn quoted_doc(text: &str, indent: &str) -> String {

@@ -4,7 +4,8 @@ use crate::definitions::{Definitions, angled, dimension};
 use crate::items::quoted_doc;
 use crate::names::Names;
 use crate::program::{Entry, Value};
-use crate::types::{Size, Type};
+use crate::signatures::Size;
+use crate::types::Type;
 use std::collections::BTreeSet;
 
 pub(crate) const ERROR: &str = "__tensor::futhark::linked::Error";

@@ -6,7 +6,8 @@ use crate::compiler::Compiled;
 use crate::error::{Error, Result};
 use crate::manifest::{self, Manifest};
 use crate::signatures;
-use crate::types::{Compound, Leaf, SCALARS, Size, Type, internal_name};
+use crate::signatures::Size;
+use crate::types::{Compound, Leaf, SCALARS, Type, internal_name};
 
 /// The compilers whose way of counting references to memory has been tested.
 const TESTED: [[u32; 3]; 1] = [[0, 25, 27]];

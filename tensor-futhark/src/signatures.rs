@@ -8,7 +8,14 @@
 //!
 //! Both lists are flat: first sizes, then the leaves of each value in turn.
 
-use crate::types::Size;
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Size {
+    Const(usize),
+    /// The compiler's unique name for a size parameter, or for a constant that it did not fold.
+    Variable(String),
+    /// Existential, or computed by the entry point.
+    Unknown,
+}
 
 pub(crate) struct Signature {
     pub(crate) parameters: Vec<Leaf>,

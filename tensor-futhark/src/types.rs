@@ -1,19 +1,11 @@
 //! Futhark's types with their sizes, and the leaves that they are stored as.
 
+use crate::signatures::Size;
 use std::fmt::{self, Display};
 
 pub(crate) const SCALARS: [&str; 12] = [
     "bool", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "f16", "f32", "f64",
 ];
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Size {
-    Const(usize),
-    /// The compiler's unique name for a size parameter, or for a constant that it did not fold.
-    Variable(String),
-    /// Existential, or computed by the entry point.
-    Unknown,
-}
 
 #[derive(Clone)]
 pub(crate) enum Type {

@@ -31,6 +31,7 @@ under! { [Element + Scalar + Number + Float] |x|
     constructors: (Matrix::<T>::zeros(), Matrix::<T>::ones(), Matrix::<T>::eye(), Matrix::<T>::arange());
     from_values: (Matrix::full(T::ONE), Matrix::from_fn(|index| x[index]), Matrix::from_vec(x.to_vec()));
     from_slices: (View::<T, Shape![16]>::from_slice(x.as_slice()).is_ok(), x.as_mut_slice().len());
+    totals: (x.sum_all(), x.mean_all(), x.detach().len());
     cells: (x.get([0, 0]), x.set([0, 1], T::ONE), x.iter().count(), x.indexed_iter().last());
     updates: (x.fill(T::ONE), x.for_each_mut(|cell| *cell += T::ONE), x.assign(T::ZERO));
     copies: (x.t().to_dense(), x.clone(), x.to_array(), x.to_nested(), x.into_shared().into_dense());

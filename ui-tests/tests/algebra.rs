@@ -1,4 +1,4 @@
-//! Mistakes in linear algebra and Fourier transforms, which `cargo check` catches.
+//! Mistakes in linear algebra, Fourier transforms and gradients, which `cargo check` catches.
 #![cfg(feature = "algebra")]
 
 #[test]

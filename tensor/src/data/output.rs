@@ -9,7 +9,7 @@ use std::io::{self, Write};
 /// Writing to a plain `Vec` would abort when memory runs out.
 pub(crate) fn to_vec(
     len: usize,
-    write: impl FnOnce(&mut dyn Write) -> Result<(), DataError>,
+    write: impl FnOnce(&mut (dyn Write + Send)) -> Result<(), DataError>,
 ) -> Result<Vec<u8>, DataError> {
     let mut output = Output(Vec::new());
     memory::check_machine_holds(len)?;

@@ -23,11 +23,13 @@
 use crate::arrow::{Reader, RecordBatch, Table, entry};
 use crate::data::{self, Data, DataError, Entry, FromData, Node};
 use crate::element::{Kind, Type};
+use crate::storage::Buffer;
 use ::parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder as Builder;
 use ::parquet::arrow::{ArrowWriter, ProjectionMask};
 use ::parquet::basic::Compression;
 use ::parquet::errors::ParquetError;
 use ::parquet::file::properties::WriterProperties;
+use ::parquet::file::reader::ChunkReader;
 use arrow_array::RecordBatchReader;
 use std::fs::File;
 use std::io::{self, Write};
@@ -53,8 +55,10 @@ const DICTIONARY_BYTES: usize = 64 << 10;
 /// read. The error names the file.
 pub fn load<T: FromData>(path: impl AsRef<Path>) -> Result<T, DataError> {
     let (path, ty) = (path.as_ref(), T::data_type());
-    (read(path, &ty).and_then(|node| data::put_together(&ty, node)))
-        .map_err(|error| error.in_file(path))
+    (open(path)
+        .and_then(|file| read(file, &ty))
+        .and_then(|node| data::put_together(&ty, node)))
+    .map_err(|error| error.in_file(path))
 }
 
 /// Describes each column of the file at `path` from its footer alone.
@@ -72,7 +76,9 @@ pub fn load<T: FromData>(path: impl AsRef<Path>) -> Result<T, DataError> {
 /// # Ok::<(), tensor::DataError>(())
 /// ```
 pub fn list(path: impl AsRef<Path>) -> Result<Vec<Entry>, DataError> {
-    let (file, rows) = open(path.as_ref()).map_err(|error| error.in_file(path.as_ref()))?;
+    let (file, rows) = open(path.as_ref())
+        .and_then(footer)
+        .map_err(|error| error.in_file(path.as_ref()))?;
     Ok(file
         .schema()
         .fields()
@@ -89,12 +95,62 @@ pub fn list(path: impl AsRef<Path>) -> Result<Vec<Entry>, DataError> {
 ///
 /// Those of [`to_record_batch`](crate::arrow::to_record_batch), and any failure to write. The error
 /// names the file.
+#[track_caller]
 pub fn save<T: Data + ?Sized>(path: impl AsRef<Path>, table: &T) -> Result<(), DataError> {
     let path = path.as_ref();
     data::take_apart(table)
         .and_then(|(ty, node)| Table::of(&ty, node))
         .and_then(|table| data::save(path, 0, |file| write(file, &table)))
         .map_err(|error| error.in_file(path))
+}
+
+/// [`load`] from memory. It copies the bytes first.
+///
+/// # Errors
+///
+/// Those of [`load`].
+///
+/// ```
+/// use tensor::{parquet, prelude::*};
+///
+/// let table = tensor![(1u8, 0.5f32), (2, 1.5)];
+/// assert_eq!(parquet::from_slice::<Tensor<(u8, f32), Shape![2]>>(&parquet::to_vec(&table)?)?, table);
+/// # Ok::<(), tensor::DataError>(())
+/// ```
+pub fn from_slice<T: FromData>(bytes: &[u8]) -> Result<T, DataError> {
+    let (ty, copy) = (
+        T::data_type(),
+        bytes::Bytes::from_owner(Copied(Buffer::copy_of(bytes)?)),
+    );
+    data::put_together(&ty, read(copy, &ty)?)
+}
+
+/// The Parquet crate reads only bytes that it can keep.
+struct Copied(Buffer<u8>);
+
+impl AsRef<[u8]> for Copied {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+/// [`save`] to memory, for [`from_slice`].
+///
+/// # Errors
+///
+/// If the value is no table.
+///
+/// ```
+/// use tensor::{parquet, prelude::*};
+///
+/// assert!(parquet::to_vec(&tensor![(1u8, 0.5f32)])?.starts_with(b"PAR1"));
+/// # Ok::<(), tensor::DataError>(())
+/// ```
+#[track_caller]
+pub fn to_vec<T: Data + ?Sized>(table: &T) -> Result<Vec<u8>, DataError> {
+    let (ty, node) = data::take_apart(table)?;
+    let table = Table::of(&ty, node)?;
+    data::to_vec(0, |bytes| write(bytes, &table))
 }
 
 fn write(file: &mut (dyn Write + Send), table: &Table<'_>) -> Result<(), DataError> {
@@ -135,7 +191,7 @@ fn decode<T, E: std::fmt::Display>(step: impl FnOnce() -> Result<T, E>) -> Resul
 }
 
 /// The file, and its number of rows.
-fn open(path: &Path) -> Result<(Builder<File>, usize), DataError> {
+fn open(path: &Path) -> Result<File, DataError> {
     let file = File::open(path)?;
     if !file.metadata()?.is_file() {
         return Err(DataError::unsupported(
@@ -143,14 +199,19 @@ fn open(path: &Path) -> Result<(Builder<File>, usize), DataError> {
             "a folder, a pipe or a device",
         ));
     }
-    let file = decode(|| Builder::try_new(file))?;
+    Ok(file)
+}
+
+/// A reader, and the number of rows.
+fn footer<R: ChunkReader + 'static>(source: R) -> Result<(Builder<R>, usize), DataError> {
+    let file = decode(|| Builder::try_new(source))?;
     let rows = file.metadata().file_metadata().num_rows();
     let rows = usize::try_from(rows).map_err(|_| damaged(format!("it claims {rows} rows")))?;
     Ok((file, rows))
 }
 
-fn read(path: &Path, ty: &Type) -> Result<Node<'static>, DataError> {
-    let (mut file, rows) = open(path)?;
+fn read(source: impl ChunkReader + 'static, ty: &Type) -> Result<Node<'static>, DataError> {
+    let (mut file, rows) = footer(source)?;
     if let Some(names) = Reader::columns_read(ty) {
         let fields = file.schema().fields().iter().enumerate();
         let wanted = fields.filter(|(_, field)| names.contains(&field.name().as_str()));

@@ -40,7 +40,7 @@ use tensor_derive::Data;
 /// A generator of random tensors. It is [`Data`](trait@crate::Data), so a checkpoint can hold it, and a
 /// clone draws the same values.
 #[derive(Data, Clone, Debug, PartialEq, Eq)]
-#[tensor(crate = "crate")]
+#[tensor(crate = "crate", no_python)]
 pub struct Rng {
     seed: u64,
     calls: u64,

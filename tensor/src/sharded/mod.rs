@@ -34,6 +34,7 @@ mod random;
 mod reduce;
 mod regions;
 mod reshape;
+mod sort;
 mod split;
 mod team;
 mod tensor;

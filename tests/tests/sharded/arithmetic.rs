@@ -8,6 +8,22 @@ use tensor::sharded::{Sharded, Team};
 pub fn check(team: &Team, rng: &mut Rng) {
     let whole = random_cube::<i32>(rng);
     let ([a, b, c], x) = (whole.sizes(), split::<1, _, _>(team, &whole));
+    assert_eq!(
+        (x.sort::<0>().all_gather(), x.sort::<1>().all_gather()),
+        (whole.sort::<0>(), whole.sort::<1>())
+    );
+    // Long lanes with many ties, which are merged one by one.
+    let (shape, spread) = (
+        shape![_ = rng.usize(..300), _ = rng.usize(1..3)],
+        rng.i8(1..),
+    );
+    let ties = Tensor::from_fn_shaped(shape, |_| {
+        [f32::NAN, f32::from(rng.i8(..) % spread)][usize::from(rng.u8(..9) > 0)]
+    });
+    split::<0, _, _>(team, &ties)
+        .sort::<0>()
+        .all_gather()
+        .assert_allclose(ties.sort::<0>(), 0.0, 0.0);
     let mut matrix =
         |rows, columns| Tensor::from_fn_shaped(shape![_ = rows, _ = columns], |_| i32::random(rng));
     let (left, right) = (matrix(a, b), matrix(b, c));

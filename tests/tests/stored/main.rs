@@ -100,3 +100,36 @@ fn serde() {
         matrix world every_type
     );
 }
+
+#[test]
+#[cfg(all(feature = "npy", feature = "safetensors"))]
+fn codes_and_optional_fields() {
+    use tensor::{npy::npz, safetensors};
+    use values::station;
+    stored!("v2/", ".npz", npz::save, npz::load; station);
+    stored!("v2/", ".safetensors", safetensors::save, safetensors::load; station);
+}
+
+#[test]
+#[cfg(all(
+    feature = "algebra",
+    feature = "npy",
+    feature = "parquet",
+    feature = "safetensors"
+))]
+fn complex_numbers() {
+    use tensor::{npy, parquet, safetensors};
+    use values::waves;
+    stored!("v2/", ".bin", futhark::save, futhark::load; waves);
+    stored!("v2/", ".npy", npy::save, npy::load; waves);
+    stored!("v2/", ".parquet", parquet::save, parquet::load; waves);
+    stored!("v2/", ".safetensors", safetensors::save, safetensors::load; waves);
+}
+
+#[test]
+#[cfg(feature = "gradients")]
+fn a_run_with_its_optimisers_and_generator() {
+    use values::run;
+    stored!("v2/", ".bin", futhark::save, futhark::load; run);
+    stored!("v2/", ".safetensors", tensor::safetensors::save, tensor::safetensors::load; run);
+}

@@ -1,4 +1,4 @@
-//! What the files of `v1` hold. Neither these types nor their values may change.
+//! What the files of `v1` and `v2` hold. Neither these types nor their values may change.
 
 use tensor::{AnyTensor, prelude::*};
 
@@ -97,4 +97,66 @@ pub fn world() -> World {
         empty: Tensor::zeros_shaped(shape![_ = 0, 3]),
         any: tensor![[1i16, 2, 3]].into(),
     }
+}
+
+#[cfg(all(feature = "npy", feature = "safetensors"))]
+pub fn station() -> impl FromData + std::fmt::Debug + PartialEq {
+    #[derive(Element, Clone, Copy, Debug, PartialEq)]
+    #[tensor(discriminants)]
+    #[repr(u16)]
+    enum Status {
+        Fine = 200,
+        Missing = 404,
+    }
+
+    #[derive(Data, Debug, PartialEq)]
+    struct Station {
+        statuses: Tensor<Status, Shape![2]>,
+        #[tensor(optional)]
+        present: Option<Tensor<f32, Shape![2]>>,
+        #[tensor(optional)]
+        absent: Option<Tensor<f32, Shape![2]>>,
+    }
+    Station {
+        statuses: tensor![Status::Missing, Status::Fine],
+        present: Some(tensor![1.5, -2.0]),
+        absent: None,
+    }
+}
+
+#[cfg(all(
+    feature = "algebra",
+    feature = "npy",
+    feature = "parquet",
+    feature = "safetensors"
+))]
+pub fn waves() -> impl FromData + std::fmt::Debug + PartialEq {
+    #[derive(Element, Clone, Copy, Debug, PartialEq)]
+    struct Wave {
+        amplitude: tensor::Complex<f32>,
+        hertz: u16,
+    }
+    Tensor::<Wave, Shape![3]>::from_fn(|[i]| Wave {
+        amplitude: tensor::Complex::new(i as f32, -0.5),
+        hertz: 440 << i,
+    })
+}
+
+/// Each value is exact, so no processor rounds it differently.
+#[cfg(feature = "gradients")]
+pub fn run() -> impl FromData + std::fmt::Debug + PartialEq {
+    use tensor::grad::{Adam, AdamW, Sgd};
+    let (mut model, gradient) = (tensor![1f32, -2.0], tensor![4.0, -0.5]);
+    let (mut sgd, mut adam, mut decayed) = (
+        Sgd::new(&model, 0.5),
+        Adam::new(&model, 0.25),
+        AdamW::new(&model, 0.25),
+    );
+    (sgd.momentum, adam.beta1, adam.beta2, adam.epsilon) = (0.5, 0.5, 0.75, 0.0);
+    sgd.step(&mut model, &gradient);
+    adam.step(&mut model, &gradient);
+    decayed.weight_decay = 0.125;
+    let mut rng = tensor::random::Rng::new(7);
+    let draws = rng.integers::<u8, _>(shape![3], ..);
+    (model, sgd, adam, decayed, rng, draws)
 }
