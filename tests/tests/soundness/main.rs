@@ -5,9 +5,12 @@
 mod exchange;
 mod hidden;
 mod impls;
+mod kernels;
 mod sharing;
 mod sizes;
 mod strides;
+#[cfg(feature = "gradients")]
+mod tape;
 mod unwinding;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
