@@ -145,3 +145,10 @@
 //! impl tensor::Storage for Mine {}
 //! impl tensor::Writable for Mine {}
 //! ```
+//!
+//! Only the crate can take an operand's memory, which drops its mark:
+//!
+//! ```compile_fail,E0061
+//! use tensor::prelude::*;
+//! let _ = Operand::__reuse(tensor![1.0]);
+//! ```

@@ -8,11 +8,6 @@ fn each_mistake_gives_one_short_error_on_the_users_line() {
     let errors = files(&folders, "stderr");
     assert!(errors.keys().eq(files(&folders, "rs").keys()));
     for (name, text) in errors {
-        // Here a second error follows ours, since `Complex<i16>` is no element.
-        let text = match text.split_once("\nerror") {
-            Some((first, _)) if name == "fft_of_integers" => first,
-            _ => &text,
-        };
         assert_eq!(
             text.lines()
                 .filter(|line| line.starts_with("error"))

@@ -1,7 +1,7 @@
 //! What can be transformed, and the lengths of the results.
 
 use crate::element::Element;
-use crate::scalar::{Real, Scalar};
+use crate::scalar::{Real, for_types};
 use crate::shape::{Axis, Dim, Dyn, Formula, Shape, Through};
 use crate::tensor::View;
 use num_complex::Complex;
@@ -25,9 +25,20 @@ pub trait Parts {
     type Real;
 }
 
-impl<T: Scalar> Parts for T {
+impl<T: Real> Parts for T {
     type Real = T;
 }
+
+/// Any real type will do for these, so that the result's type causes no second error.
+macro_rules! refused {
+    ([$($T:ty,)*]) => {$(
+        impl Parts for $T {
+            type Real = f32;
+        }
+    )*};
+}
+for_types!(Bitwise, refused);
+refused!([half::f16, half::bf16,]);
 
 impl<T> Parts for Complex<T> {
     type Real = T;

@@ -9,7 +9,7 @@ use crate::kernels::walk::Walk;
 use crate::scalar::Scalar;
 use crate::shape::{self, Layout, Shape};
 use crate::tensor::trace::{Op, step};
-use crate::tensor::{Operand, Tensor, View, ViewMut};
+use crate::tensor::{Operand, Seal, Tensor, View, ViewMut};
 use std::mem::MaybeUninit;
 
 /// A new tensor of `f` of the inputs, which broadcast to `shape`.
@@ -80,7 +80,7 @@ pub(crate) fn binary<T: Element, X: Operand<T>, Y: Operand<T>, O: Shape>(
 #[track_caller]
 fn of_one<T: Element, X: Operand<T>>(mut x: X, f: impl Fn(T) -> T + Sync) -> Tensor<T, X::Shape> {
     if const { X::__MAY_OWN } {
-        x = match x.try_into_owned() {
+        x = match x.__reuse(Seal) {
             Ok(mut owned) => {
                 elementwise::update(owned.erased_mut(), (), adapt::own(f));
                 return owned;
@@ -202,7 +202,7 @@ fn reuse<T: Element, X: Operand<T>, O: Shape>(x: X, shape: O) -> Result<Tensor<T
     if shape::checked_count(shape.sizes().as_ref()) != Some(x.as_view().len()) {
         return Err(x);
     }
-    x.try_into_owned().map(|owned| relabel(owned, shape))
+    x.__reuse(Seal).map(|owned| relabel(owned, shape))
 }
 
 #[inline(always)]

@@ -40,6 +40,7 @@ pub(crate) use column::Column;
 pub use cut::Narrow;
 pub use fields::Record;
 pub use grow::Rows;
+pub(crate) use grow::Seal;
 pub use join::{Concat, Stack};
 pub use operand::Operand;
 pub(crate) use operand::Sealed;

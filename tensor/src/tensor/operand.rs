@@ -1,4 +1,4 @@
-use super::{Tensor, View};
+use super::{Seal, Tensor, View};
 use crate::element::Element;
 use crate::scalar::Scalar;
 use crate::shape::{Dense, Layout, Shape};
@@ -21,14 +21,15 @@ pub trait Operand<T: Element>: SealedFor<T> + Sized {
     #[doc(hidden)]
     fn as_view(&self) -> View<'_, T, Self::Shape, Self::Layout>;
 
-    /// Whether `try_into_owned` can succeed. If not, the path that reuses memory is not compiled.
+    /// Whether `__reuse` can succeed. If not, the path that reuses memory is not compiled.
     #[doc(hidden)]
     const __MAY_OWN: bool = false;
 
-    /// Gives up the operand's memory for reuse, if it is owned and dense and no tape reads it.
+    /// Gives up the operand's memory for reuse, if it is owned and dense and no tape reads it. That drops
+    /// its mark, so users cannot call it.
     #[doc(hidden)]
     #[inline(always)]
-    fn try_into_owned(self) -> Result<Tensor<T, Self::Shape>, Self> {
+    fn __reuse(self, _: Seal) -> Result<Tensor<T, Self::Shape>, Self> {
         Err(self)
     }
 }
@@ -70,7 +71,7 @@ impl<T: Element, S: Shape, B: Storage, L: Layout> Operand<T> for Tensor<T, S, B,
     }
 
     #[inline(always)]
-    fn try_into_owned(self) -> Result<Tensor<T, S>, Self> {
+    fn __reuse(self, _: Seal) -> Result<Tensor<T, S>, Self> {
         self.try_into_unmarked()
     }
 }

@@ -187,8 +187,7 @@ fn the_hidden_methods_cannot_lift_a_live_mark() {
             param.forget_ended_mark();
             assert!(!param.watch() && fails(|| param.cells().fill(0.0)));
         });
-        let mut kept = x.view().exp();
-        kept = Operand::try_into_owned(kept).expect_err("the tape holds it");
+        let kept = x.view().exp();
         assert!(fails(|| tensor::__private::cast::<f64, f64, _, _, _>(kept)));
         loss
     });

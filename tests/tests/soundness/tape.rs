@@ -226,12 +226,3 @@ fn an_operand_that_is_too_large_to_keep_leaves_nothing_on_the_tape() {
     };
     assert_eq!(gradient(true), gradient(false));
 }
-
-#[test]
-fn taking_over_an_operands_memory_loses_no_gradient() {
-    let (_, gradient) = grad(&mut row(&[1.0, 2.0]), |x| {
-        let doubled = (&*x * 2.0).try_into_owned().unwrap_or_else(|same| same);
-        (doubled + &*x).sum_all()
-    });
-    assert_eq!(gradient.as_slice(), [3.0, 3.0]);
-}

@@ -118,12 +118,7 @@ impl Tape {
     #[track_caller]
     fn push(&mut self, op: &Op, operands: &[Traced<'_>]) -> Mark {
         let (mark, inputs) = (self.marks.of_node(self.nodes.len()), self.inputs.len());
-        for (at, operand) in operands.iter().enumerate() {
-            let is_read = op.reads(at, |other| {
-                self.marks.node_of(operands[other].mark).is_some()
-            });
-            self.inputs.push(self.input(operand, is_read));
-        }
+        // The node comes first, so that the operands are its own even if keeping one panics.
         self.nodes.push(Node {
             op: *op,
             inputs,
@@ -131,6 +126,12 @@ impl Tape {
             kept: None,
             custom: None,
         });
+        for (at, operand) in operands.iter().enumerate() {
+            let is_read = op.reads(at, |other| {
+                self.marks.node_of(operands[other].mark).is_some()
+            });
+            self.inputs.push(self.input(operand, is_read));
+        }
         mark
     }
 }
