@@ -105,6 +105,15 @@ fn consuming_a_state_changes_nothing_that_shares_its_memory() {
 }
 
 #[test]
+fn a_held_value_is_saved_as_its_contents_are() {
+    let p = program();
+    let state = p.step(p.init(&Long::ones()).unwrap(), 1).unwrap();
+    let held = tensor::futhark::to_binary(&(7u8, &state)).unwrap();
+    let copied = tensor::futhark::to_binary(&(7u8, state.get().unwrap())).unwrap();
+    assert!(held.len() > 16_000 && held == copied);
+}
+
+#[test]
 fn a_held_value_outlives_what_it_was_made_from() {
     let p = program();
     let state = p.init(&Long::full(3.)).unwrap();

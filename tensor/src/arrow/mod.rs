@@ -102,8 +102,8 @@ pub fn into_record_batch<T: Element, S: Shape, B: Storage, L: Layout>(
 /// # Ok::<(), tensor::DataError>(())
 /// ```
 pub fn from_record_batch<T: FromData>(batch: &RecordBatch) -> Result<T, DataError> {
-    let ty = T::data_type();
-    let mut reader = Reader::new(&ty, std::slice::from_ref(batch), batch.num_rows())?;
+    let (ty, rules) = (T::data_type(), data::named::Rules::default());
+    let mut reader = Reader::new(&ty, &rules, std::slice::from_ref(batch), batch.num_rows())?;
     reader.append(batch)?;
     data::put_together(&ty, reader.finish()?)
 }

@@ -4,15 +4,16 @@ use super::form::{self, VALUE, VARIANT, bare, is_hollow, list_item, nullable_ite
 use super::picks::{Lists, Picks, strings};
 use super::sink::Sink;
 use super::{infer, table};
+use crate::data::named::Rules;
 use crate::data::{DataError, MAX_EMPTY_ITEMS, Node, columns, join};
 use crate::element::{Absence, Field, Kind, Type, Variant};
-use crate::scalar::ScalarType;
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, RecordBatch, StructArray};
 use arrow_schema::DataType;
 
 pub(crate) struct Reader<'t> {
     ty: &'t Type,
+    rules: &'t Rules,
     /// What a row is read as.
     row: Type,
     sinks: Vec<Sink>,
@@ -36,6 +37,7 @@ impl<'t> Reader<'t> {
     /// A reader of `rows` rows in all. What `ty` leaves open is taken from `sample`, which is not empty.
     pub(crate) fn new(
         ty: &'t Type,
+        rules: &'t Rules,
         sample: &[RecordBatch],
         rows: usize,
     ) -> Result<Self, DataError> {
@@ -57,6 +59,7 @@ impl<'t> Reader<'t> {
             .map(|(scalar, len)| Sink::new(scalar, len));
         Ok(Self {
             ty,
+            rules,
             sinks: sinks.collect(),
             row,
             len: 0,
@@ -67,6 +70,7 @@ impl<'t> Reader<'t> {
         let picks = Picks::rows(self.len, batch.num_rows());
         let mut walk = Walk {
             sinks: &mut self.sinks,
+            rules: self.rules,
             next: 0,
             faults: Vec::new(),
         };
@@ -108,6 +112,7 @@ fn may_be_absent(field: &Field) -> bool {
 /// One pass over the type of a row. A fault ends the part that it is in, and the other parts go on.
 struct Walk<'a> {
     sinks: &'a mut [Sink],
+    rules: &'a Rules,
     next: usize,
     faults: Vec<DataError>,
 }
@@ -192,18 +197,12 @@ impl Walk<'_> {
         let wrong_type = || DataError::mismatch(ty, form::text(array.data_type()));
         match &ty.0 {
             _ if array.data_type() == &DataType::Null => self.constants(ty, Vec::new(), picks),
-            Kind::Scalar(scalar) if form::scalar_of(array.data_type()) != Some(*scalar) => {
-                Err(wrong_type())
-            }
-            Kind::Scalar(ScalarType::Bool) => {
-                let bits = array.as_boolean().values();
-                Ok(self.sink().extend(
-                    picks
-                        .iter()
-                        .map(|at| u8::from(at.is_some_and(|at| bits.value(at)))),
-                )?)
-            }
-            Kind::Scalar(_) => Ok(self.sink().pick_numbers(array, picks)?),
+            Kind::Scalar(wanted) => match form::scalar_of(array.data_type()) {
+                Some(stored) if self.rules.converts(stored, *wanted) => {
+                    Ok(self.sink().pick_scalars(stored, array, picks)?)
+                }
+                _ => Err(wrong_type()),
+            },
             Kind::Record(fields) => {
                 let record = array.as_struct_opt().ok_or_else(wrong_type)?;
                 fields

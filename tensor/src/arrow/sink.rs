@@ -5,7 +5,7 @@ use super::picks::Picks;
 use crate::data::Cells;
 use crate::scalar::ScalarType;
 use crate::storage::{Buffer, OutOfMemory};
-use arrow_array::Array;
+use arrow_array::{Array, cast::AsArray};
 
 pub(super) struct Sink {
     scalar: ScalarType,
@@ -43,12 +43,30 @@ impl Sink {
         }
     }
 
-    /// `array` has numbers of this column's type.
-    pub(super) fn pick_numbers(
+    /// `array` has scalars of the type `stored`, which are converted to this column's.
+    pub(super) fn pick_scalars(
         &mut self,
+        stored: ScalarType,
         array: &dyn Array,
         picks: &Picks,
     ) -> Result<(), OutOfMemory> {
+        if stored != self.scalar {
+            let mut own = Self::new(stored, picks.len());
+            own.pick_scalars(stored, array, picks)?;
+            let converted = own.finish()?.to_scalar(self.scalar)?;
+            self.built()?.extend_from_slice(converted.bytes())
+        } else if let Some(bits) = array.as_boolean_opt() {
+            self.extend(
+                picks
+                    .iter()
+                    .map(|at| u8::from(at.is_some_and(|at| bits.value(at)))),
+            )
+        } else {
+            self.pick_numbers(array, picks)
+        }
+    }
+
+    fn pick_numbers(&mut self, array: &dyn Array, picks: &Picks) -> Result<(), OutOfMemory> {
         let (data, size) = (array.to_data(), self.scalar.size());
         let numbers = data.buffers()[0].slice(data.offset() * size);
         let Some(run) = picks.as_run() else {

@@ -47,7 +47,7 @@ fn cast_all<T: Scalar, U: Scalar>(from: &[T], to: &mut [U]) {
 
 impl Cells<'_> {
     /// See [`converted`].
-    pub(super) fn to_scalar(&self, wanted: ScalarType) -> Result<Cells<'static>, OutOfMemory> {
+    pub(crate) fn to_scalar(&self, wanted: ScalarType) -> Result<Cells<'static>, OutOfMemory> {
         with_scalar!(self.scalar(), T => {
             let all = slice::<T>(self);
             converted(wanted, all.len(), &mut |range| Ok(Cells::from_slice(&all[range])))

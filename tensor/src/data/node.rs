@@ -1,6 +1,6 @@
 //! The contents of a value.
 
-use super::{Cells, Value};
+use super::{Cells, DataError, Value};
 use crate::element::Type;
 use crate::storage::{OutOfMemory, memory};
 
@@ -24,6 +24,8 @@ pub(crate) enum Content<'a> {
     Value(Box<Value>),
     /// A part that `to_node` had no memory to copy. `take_apart` makes an error of it.
     OutOfMemory(OutOfMemory),
+    /// In place of `Typed`, a value that `to_node` could not fetch.
+    Failed(DataError),
 }
 
 impl Content<'_> {
@@ -98,7 +100,7 @@ impl<'a> Node<'a> {
             Content::List(items) => Content::List(items.iter().map(Self::view).collect()),
             Content::Absent => Content::Absent,
             Content::OutOfMemory(error) => Content::OutOfMemory(*error),
-            Content::Typed(_) | Content::Value(_) => not_of_its_type(),
+            Content::Typed(_) | Content::Value(_) | Content::Failed(_) => not_of_its_type(),
         })
     }
 
@@ -120,7 +122,7 @@ impl<'a> Node<'a> {
             Content::List(items) => Content::List(all(items)?),
             Content::Absent => Content::Absent,
             Content::OutOfMemory(error) => return Err(error),
-            Content::Typed(_) | Content::Value(_) => not_of_its_type(),
+            Content::Typed(_) | Content::Value(_) | Content::Failed(_) => not_of_its_type(),
         }))
     }
 
@@ -131,7 +133,7 @@ impl<'a> Node<'a> {
             Content::Record(parts) | Content::List(parts) => parts.iter().map(Self::columns).sum(),
             Content::Variant(_, payload) => 1 + payload.columns(),
             Content::Typed(typed) => typed.1.columns(),
-            Content::Absent | Content::Value(_) | Content::OutOfMemory(_) => 0,
+            Content::Absent | Content::Value(_) | Content::OutOfMemory(_) | Content::Failed(_) => 0,
         }
     }
 

@@ -52,6 +52,9 @@ where
 pub trait Groups<Seen, Channels> {}
 
 impl<Channels> Groups<Channels, Channels> for One {}
+// `unsqueeze` makes an axis of `One`, and `Shape![1]` one of `Const<1>`.
+impl Groups<One, Const<1>> for One {}
+impl Groups<Const<1>, One> for One {}
 // With one impl, rustc would infer the filters' channels, and report a mismatch in its own words.
 impl<Channels> Groups<[Channels; 0], Channels> for One {}
 impl<const N: usize, Seen: DimMul<Self, Output: Same<Channels>>, Channels> Groups<Seen, Channels>

@@ -21,6 +21,7 @@
 //! ```
 
 use crate::arrow::{Reader, RecordBatch, Table, entry};
+use crate::data::named::{Rules, conversion_methods};
 use crate::data::{self, Data, DataError, Entry, FromData, Node};
 use crate::element::{Kind, Type};
 use crate::storage::Buffer;
@@ -54,11 +55,7 @@ const DICTIONARY_BYTES: usize = 64 << 10;
 /// Those of [`from_record_batch`](crate::arrow::from_record_batch), a damaged file, and any failure to
 /// read. The error names the file.
 pub fn load<T: FromData>(path: impl AsRef<Path>) -> Result<T, DataError> {
-    let (path, ty) = (path.as_ref(), T::data_type());
-    (open(path)
-        .and_then(|file| read(file, &ty))
-        .and_then(|node| data::put_together(&ty, node)))
-    .map_err(|error| error.in_file(path))
+    Options::new().load(path)
 }
 
 /// Describes each column of the file at `path` from its footer alone.
@@ -118,11 +115,40 @@ pub fn save<T: Data + ?Sized>(path: impl AsRef<Path>, table: &T) -> Result<(), D
 /// # Ok::<(), tensor::DataError>(())
 /// ```
 pub fn from_slice<T: FromData>(bytes: &[u8]) -> Result<T, DataError> {
-    let (ty, copy) = (
-        T::data_type(),
-        bytes::Bytes::from_owner(Copied(Buffer::copy_of(bytes)?)),
-    );
-    data::put_together(&ty, read(copy, &ty)?)
+    Options::new().from_slice(bytes)
+}
+
+/// Reads as this module's functions do, but converts scalars.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Options {
+    rules: Rules,
+}
+
+// The methods have the names of the functions that they stand in for.
+#[allow(clippy::wrong_self_convention)]
+impl Options {
+    /// The defaults: nothing is converted.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    conversion_methods!("parquet");
+
+    /// [`load`] with these settings.
+    pub fn load<T: FromData>(&self, path: impl AsRef<Path>) -> Result<T, DataError> {
+        let (path, ty) = (path.as_ref(), T::data_type());
+        open(path)
+            .and_then(|file| read(file, &ty, &self.rules))
+            .and_then(|node| data::put_together(&ty, node))
+            .map_err(|error| error.in_file(path))
+    }
+
+    /// [`from_slice`] with these settings.
+    pub fn from_slice<T: FromData>(&self, bytes: &[u8]) -> Result<T, DataError> {
+        let (ty, copy) = (T::data_type(), Copied(Buffer::copy_of(bytes)?));
+        data::put_together(&ty, read(bytes::Bytes::from_owner(copy), &ty, &self.rules)?)
+    }
 }
 
 /// The Parquet crate reads only bytes that it can keep.
@@ -190,7 +216,6 @@ fn decode<T, E: std::fmt::Display>(step: impl FnOnce() -> Result<T, E>) -> Resul
     }
 }
 
-/// The file, and its number of rows.
 fn open(path: &Path) -> Result<File, DataError> {
     let file = File::open(path)?;
     if !file.metadata()?.is_file() {
@@ -210,7 +235,11 @@ fn footer<R: ChunkReader + 'static>(source: R) -> Result<(Builder<R>, usize), Da
     Ok((file, rows))
 }
 
-fn read(source: impl ChunkReader + 'static, ty: &Type) -> Result<Node<'static>, DataError> {
+fn read(
+    source: impl ChunkReader + 'static,
+    ty: &Type,
+    rules: &Rules,
+) -> Result<Node<'static>, DataError> {
     let (mut file, rows) = footer(source)?;
     if let Some(names) = Reader::columns_read(ty) {
         let fields = file.schema().fields().iter().enumerate();
@@ -237,7 +266,7 @@ fn read(source: impl ChunkReader + 'static, ty: &Type) -> Result<Node<'static>, 
     {
         sample.push(batch);
     }
-    let mut reader = Reader::new(ty, &sample, rows)?;
+    let mut reader = Reader::new(ty, rules, &sample, rows)?;
     sample
         .into_iter()
         .try_for_each(|batch| reader.append(&batch))?;

@@ -71,8 +71,8 @@ where
 /// Axis `A` of the shape has runs of `N` neighbours, and their number can be inferred.
 #[diagnostic::on_unimplemented(
     message = "cannot infer the windows of {N} along axis {A} of the shape `{Self}`",
-    label = "the axis must exist and be at least {N} long, and the result have at most eight axes",
-    note = "for a length above 1024, or a generic one, use `windows` and then `try_into_shape`"
+    label = "the axis must be {N} to 1024 long, and the result have at most eight axes",
+    note = "for a longer axis, or a generic one, use `windows` and then `try_into_shape`"
 )]
 pub trait Windows<const A: isize, const N: usize>: Axis<A, With<Dyn>: Insert<-1>> {
     /// The shape with the number of runs at axis `A`, and `N` as a new last axis.

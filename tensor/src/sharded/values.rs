@@ -139,7 +139,9 @@ fn write_node(node: &Node<'_>, bytes: &mut Vec<u8>) {
             write_node(payload, bytes);
         }
         Content::Absent => write(bytes, &[3, 0, 0]),
-        Content::Typed(_) | Content::Value(_) | Content::OutOfMemory(_) => not_of_its_type(),
+        Content::Typed(_) | Content::Value(_) | Content::OutOfMemory(_) | Content::Failed(_) => {
+            not_of_its_type()
+        }
     }
 }
 

@@ -87,3 +87,26 @@ fn the_example_prints_what_pandas_finds() {
 [3 rows]";
     assert_eq!(example::report(example::SAMPLE.as_ref()).unwrap(), expected);
 }
+
+#[test]
+fn options_convert_scalars_in_every_batch_and_around_nulls() {
+    let stored = |i: i32| (i, (i % 3 > 0).then_some([f64::from(i) / 7.0; 2]));
+    let bytes = parquet::to_vec(&Column::from_iter((0..40_000).map(stored))).unwrap();
+    type Row = (i64, Option<[f32; 2]>);
+    let (widen, both) = (
+        parquet::Options::new().widen(true),
+        parquet::Options::new().widen(true).convert_floats(true),
+    );
+    assert_eq!(
+        widen.from_slice::<Vec<Row>>(&bytes).unwrap_err().path(),
+        "1"
+    );
+    let expected = (0..40_000)
+        .map(stored)
+        .map(|(i, x)| (i64::from(i), x.map(|x| x.map(|x| x as f32))));
+    assert_eq!(
+        both.from_slice::<Vec<Row>>(&bytes).unwrap(),
+        expected.collect::<Vec<_>>()
+    );
+    assert!(both.from_slice::<Vec<(i16,)>>(&bytes).is_err());
+}

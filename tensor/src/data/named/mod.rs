@@ -26,6 +26,8 @@ pub(crate) use flatten::{Leaf, flatten};
 #[cfg(feature = "npy")]
 pub(crate) use naming::UNNAMED;
 pub(crate) use naming::name_of_unnamed;
+#[cfg(any(feature = "npy", feature = "parquet", feature = "safetensors"))]
+pub(crate) use rules::conversion_methods;
 #[cfg(any(feature = "npy", feature = "safetensors"))]
 pub(crate) use rules::rule_methods;
 pub(crate) use rules::{Leftovers, Rules};

@@ -34,7 +34,7 @@ impl Rules {
     }
 
     /// Whether cells of the type `stored` may be read as `wanted`.
-    pub(super) fn converts(&self, stored: ScalarType, wanted: ScalarType) -> bool {
+    pub(crate) fn converts(&self, stored: ScalarType, wanted: ScalarType) -> bool {
         stored == wanted
             || self.widen && stored.widens_to(wanted)
             || self.convert_floats && stored.is_float() && wanted.is_float()
@@ -77,13 +77,23 @@ macro_rules! rule_methods {
             self
         }
 
+        $crate::data::named::conversion_methods!($module);
+    };
+}
+#[cfg(any(feature = "npy", feature = "safetensors"))]
+pub(crate) use rule_methods;
+
+/// The part of those methods that converts scalars.
+#[cfg(any(feature = "npy", feature = "parquet", feature = "safetensors"))]
+macro_rules! conversion_methods {
+    ($module:literal) => {
         /// Whether a scalar is read as a type that holds every value of its own: `i32` as `i64` or
         /// `f64`, but not as `f32` or `u64`.
         ///
         /// ```
         #[doc = concat!("use tensor::", $module, "::{Options, to_vec};")]
         ///
-        /// let (bytes, options) = (to_vec(&[-7i32])?, Options::new().widen(true));
+        /// let (bytes, options) = (to_vec(&vec![-7i32])?, Options::new().widen(true));
         /// assert_eq!(options.from_slice::<Vec<i64>>(&bytes)?, [-7]);
         /// assert!(options.from_slice::<Vec<f32>>(&bytes).is_err());
         /// # Ok::<(), tensor::DataError>(())
@@ -100,7 +110,7 @@ macro_rules! rule_methods {
         /// ```
         #[doc = concat!("use tensor::", $module, "::{Options, from_slice, to_vec};")]
         ///
-        /// let bytes = to_vec(&[1.5f64])?;
+        /// let bytes = to_vec(&vec![1.5f64])?;
         /// assert!(from_slice::<Vec<f32>>(&bytes).is_err());
         /// assert_eq!(Options::new().convert_floats(true).from_slice::<Vec<f32>>(&bytes)?, [1.5]);
         /// # Ok::<(), tensor::DataError>(())
@@ -111,5 +121,5 @@ macro_rules! rule_methods {
         }
     };
 }
-#[cfg(any(feature = "npy", feature = "safetensors"))]
-pub(crate) use rule_methods;
+#[cfg(any(feature = "npy", feature = "parquet", feature = "safetensors"))]
+pub(crate) use conversion_methods;

@@ -207,6 +207,10 @@ pub(in crate::data) fn resolve(ty: &mut Type, node: &mut Node) -> Result<(), Dat
     match (&mut ty.0, &mut node.0) {
         (_, Content::OutOfMemory(error)) => return Err((*error).into()),
         (_, Content::Absent) => {}
+        (_, content @ Content::Failed(_)) => match mem::replace(content, Content::Absent) {
+            Content::Failed(error) => return Err(error),
+            _ => not_of_its_type(),
+        },
         (Kind::AnyValue, Content::Typed(typed)) => {
             (*ty, *node) = mem::replace(&mut **typed, (Type::record([]), Node::record([])));
         }

@@ -3,7 +3,8 @@ use super::error::Result;
 use super::invoke::Runtime;
 use super::leaves::{self, Input, Output};
 use super::library::ArrayType;
-use crate::data::{self, Data, FromData};
+use crate::data::{self, Content, Data, DataError, FromData, Node, Value};
+use crate::element::Type;
 use crate::futhark::leaf::Bytes;
 use std::fmt;
 use std::marker::PhantomData;
@@ -51,6 +52,28 @@ impl<T: FromData> Held<T> {
             })
         });
         leaves::put_together(&mut outputs, self.lone_tags)
+    }
+}
+
+/// Saving it copies the value out of Futhark, and writes what saving a `T` would.
+#[diagnostic::do_not_recommend]
+impl<T: FromData> Data for Held<T> {
+    type Cell = ();
+
+    // The type comes with the node, which is the one place where a failure can be reported.
+    fn data_type() -> Type {
+        Value::data_type()
+    }
+
+    fn to_node(&self) -> Node<'_> {
+        let fetch = || {
+            let value = self
+                .get()
+                .map_err(|error| DataError::from(std::io::Error::other(error)))?;
+            let (ty, node) = data::take_apart(&value)?;
+            Ok(Node::typed(ty, node.into_owned()?))
+        };
+        fetch().unwrap_or_else(|error| Node(Content::Failed(error)))
     }
 }
 
