@@ -6,7 +6,6 @@
 mod gpu;
 
 use std::path::PathBuf;
-use std::process::Command;
 use std::sync::LazyLock;
 use tensor::tvm::{self, Arguments, ErrorKind, Module};
 use tensor::{Device, DeviceTensor, prelude::*};
@@ -17,18 +16,8 @@ type Matrix = Tensor<f32, Shape![4, 16]>;
 /// Python compiles the kernels in a process of its own.
 static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
     let library = PathBuf::from(concat!(env!("CARGO_TARGET_TMPDIR"), "/tvm kernels.so"));
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/peers/tvm_kernels.py");
-    let output = Command::new("python3")
-        .arg(script)
-        .arg(&library)
-        .output()
-        .unwrap();
-    assert!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    for path in String::from_utf8(output.stdout).unwrap().lines() {
+    let printed = tests::run_python(|python| python.arg("peers/tvm_kernels.py").arg(&library));
+    for path in printed.lines() {
         // SAFETY: these are TVM's own libraries.
         unsafe { tvm::preload(path) }.unwrap();
     }

@@ -128,11 +128,7 @@ np.savez('z.npz', z)";
     let value: tensor::Value = npy::load(path("z.npy")).unwrap();
     assert_eq!(npy::to_vec(&value).unwrap(), npy::to_vec(&both.z).unwrap());
 
-    let python = std::process::Command::new("python3")
-        .args(["-c", SCRIPT])
-        .current_dir(&folder)
-        .status();
-    assert!(python.expect("`python3` is on the PATH").success());
+    tests::run_python(|python| python.args(["-c", SCRIPT]).current_dir(&folder));
     assert_eq!(
         npy::load::<Tensor<Z, Shape![2, 3]>>(path("z.npy")).unwrap(),
         both.z

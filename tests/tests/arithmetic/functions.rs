@@ -216,11 +216,7 @@ fn survey_of_f64_with_mpmath() {
         lines.write_all(text.as_bytes()).unwrap();
     }
     lines.rewind().unwrap();
-    let python = Command::new("python3")
-        .args(["-c", include_str!("ulps.py")])
-        .stdin(lines)
-        .status();
-    assert!(python.expect("`python3` is on the PATH").success());
+    tests::run_python(|python| python.args(["-c", include_str!("ulps.py")]).stdin(lines));
 }
 
 #[test]

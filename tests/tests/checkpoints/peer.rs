@@ -3,7 +3,6 @@
 
 use crate::Folder;
 use std::collections::BTreeMap;
-use std::process::Command;
 use tensor::{Shared, Value, prelude::*, safetensors};
 
 #[derive(Data, Debug, PartialEq)]
@@ -33,12 +32,11 @@ fn by_name(value: Value) -> BTreeMap<String, Value> {
 #[ignore = "needs Python with transformers and PyTorch"]
 fn we_read_what_transformers_shards() {
     let folder = Folder::new();
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/peers/safetensors_shards.py");
-    let output = (Command::new("python3").arg(script).arg(folder.0.path()))
-        .output()
-        .expect("`python3` is on the PATH");
-    let errors = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success(), "{errors}");
+    tests::run_python(|python| {
+        python
+            .arg("peers/safetensors_shards.py")
+            .arg(folder.0.path())
+    });
     assert!(folder.0.path().read_dir().unwrap().count() > 6);
 
     let [index, whole] =

@@ -1,7 +1,6 @@
 //! Python reads files that record names, and writes tied weights.
 
 use crate::{Format, NEW, New, OLD};
-use std::process::Command;
 use tensor::{prelude::*, safetensors};
 
 #[test]
@@ -16,14 +15,7 @@ fn python_ignores_the_names_and_we_follow_its_ties() {
     ] {
         std::fs::write(folder.join(name), format.write(&OLD.map(|state| (state,)))).unwrap();
     }
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/peers/evolution.py");
-    let output = Command::new("python3").arg(script).arg(folder).output();
-    let output = output.expect("`python3` is on the PATH");
-    assert!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    tests::run_python(|python| python.arg("peers/evolution.py").arg(folder));
 
     let copied: Vec<(New,)> = safetensors::load(folder.join("copied.safetensors")).unwrap();
     assert_eq!(copied, NEW.map(|state| (state,)));

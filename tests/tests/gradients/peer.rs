@@ -5,7 +5,6 @@ use crate::rules::{Cells, Order, ROWS};
 use crate::sizes::{BLOCKS, CONTEXT, HEADS, TOKENS, WIDTH};
 use crate::{Flat, weighted};
 use std::io::{Seek, Write};
-use std::process::Command;
 use tensor::grad::{Adam, AdamW, Params, Sgd, clip_norm, grad};
 use tensor::{prelude::*, random::Rng};
 
@@ -14,17 +13,7 @@ fn ask(questions: &[String]) -> Vec<Vec<f64>> {
     let mut file = tempfile::tempfile().unwrap();
     writeln!(file, "{}", questions.join("\n")).unwrap();
     file.rewind().unwrap();
-    let output = Command::new("python3")
-        .args(["-B", "peers/gradients.py"])
-        .stdin(file)
-        .output()
-        .expect("this test needs python3");
-    assert!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    let answers = String::from_utf8(output.stdout).unwrap();
+    let answers = tests::run_python(|python| python.arg("peers/gradients.py").stdin(file));
     let answers = Vec::from_iter(
         answers
             .lines()

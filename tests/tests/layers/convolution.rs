@@ -240,3 +240,23 @@ fn mistakes_at_run_time_are_named() {
         x.conv2d_with(filters, Window::new().groups::<2>())
     });
 }
+
+#[test]
+fn an_added_axis_is_one_channel() {
+    let (images, filters) = (
+        Tensor::<f32, Shape![2, 3, 3]>::ones(),
+        Tensor::<f32, Shape![4, 3, 3]>::ones(),
+    );
+    let nines = Tensor::<f32, Shape![2, 4, 1, 1]>::full(9.0);
+    assert_eq!(
+        images
+            .view()
+            .unsqueeze::<1>()
+            .conv2d::<1, 0>(reshape!(filters.view(), [4, 1, 3, 3])),
+        nines
+    );
+    assert_eq!(
+        reshape!(images, [2, 1, 3, 3]).conv2d::<1, 0>(filters.unsqueeze::<1>()),
+        nines
+    );
+}

@@ -2,21 +2,10 @@
 
 use crate::types::{NAMES, Particle, of_each_type, particle};
 use std::path::Path;
-use std::process::Command;
 use tensor::{AnyTensor, Value, npy, npy::npz, prelude::*};
 
 fn numpy(verb: &str, folder: &Path) {
-    let mut python = Command::new("python3");
-    let output = python
-        .args(["peers/npy_exchange.py", verb])
-        .arg(folder)
-        .output();
-    let output = output.expect("`python3` is on the PATH");
-    assert!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    tests::run_python(|python| python.args(["peers/npy_exchange.py", verb]).arg(folder));
 }
 
 /// Each type at ranks 0 to 10, empty, and larger than a chunk.

@@ -1,7 +1,6 @@
 //! The spellings of a `descr`, and structured arrays of rank 0.
 
 use crate::array;
-use std::process::Command;
 use tensor::{Value, npy};
 
 #[test]
@@ -26,12 +25,7 @@ fn letters_names_and_short_forms() {
 #[test]
 #[ignore = "needs NumPy"]
 fn every_spelling_means_what_it_does_to_numpy() {
-    let output = Command::new("python3")
-        .arg("peers/npy_spellings.py")
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "{output:?}");
-    let lines = String::from_utf8(output.stdout).unwrap();
+    let lines = tests::run_python(|python| python.arg("peers/npy_spellings.py"));
     assert!(lines.lines().count() > 1000);
     for line in lines.lines() {
         let [spelling, usual, size] = line.split('\t').collect::<Vec<_>>()[..] else {

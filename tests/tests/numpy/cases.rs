@@ -1,6 +1,6 @@
 //! Hands results to NumPy, with the expressions that should give them.
 
-use std::{fs, process::Command};
+use std::fs;
 use tensor::{AnyTensor, ScalarType, futhark, prelude::*};
 
 pub type Input<'a, T> = View<'a, T, Shape![_, _], Strided>;
@@ -53,16 +53,11 @@ impl Cases {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("cases"), &self.lines).unwrap();
         fs::write(folder.path().join("arrays"), &self.arrays).unwrap();
-        let output = Command::new("python3")
-            .arg("peers/arithmetic.py")
-            .arg(folder.path())
-            .output();
-        let output = output.expect("`python3` is on the PATH");
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+        let printed =
+            tests::run_python(|python| python.arg("peers/arithmetic.py").arg(folder.path()));
         assert!(
-            stdout == format!("{} agree\n", self.lines.lines().count()),
-            "{stdout}{stderr}"
+            printed == format!("{} agree\n", self.lines.lines().count()),
+            "{printed}"
         );
     }
 }

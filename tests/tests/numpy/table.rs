@@ -102,11 +102,7 @@ fn the_page_names_every_function_of_the_standard() {
 import array_api_strict as xp, inspect
 for module in xp, xp.linalg, xp.fft:
     print(*(name for name in module.__all__ if inspect.isfunction(getattr(module, name))))";
-    let output = std::process::Command::new("python3")
-        .args(["-c", SCRIPT])
-        .output()
-        .expect("`python3` is on the PATH");
-    let names = String::from_utf8(output.stdout).unwrap();
+    let names = tests::run_python(|python| python.args(["-c", SCRIPT]));
     let names = Vec::from_iter(
         names
             .split_whitespace()

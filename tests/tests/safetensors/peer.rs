@@ -3,17 +3,15 @@
 use crate::{record, samples};
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 use tensor::safetensors::{self, Options};
 use tensor::{Value, prelude::*};
 
 fn python(command: &str, file: &Path) {
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/peers/safetensors_peer.py");
-    let output = (Command::new("python3").args([script, command]).arg(file))
-        .output()
-        .expect("`python3` is on the PATH");
-    let errors = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success(), "{errors}");
+    tests::run_python(|python| {
+        python
+            .args(["peers/safetensors_peer.py", command])
+            .arg(file)
+    });
 }
 
 /// What `matrix` gives in the script.

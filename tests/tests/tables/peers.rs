@@ -1,24 +1,14 @@
 //! Files to and from pyarrow, pandas, Polars and DuckDB, and both sides of each row in `docs/tables.md`.
 
 use crate::{Column, Side, SideVariant, Trade, Venue, trade, trades};
-use std::{fs, path::Path, process::Command};
+use std::{fs, path::Path};
 use tensor::{Data, Value, parquet, prelude::*};
 
 /// More than one of the row groups that the script asks for, and than one of our batches.
 const ROWS: usize = 20_000;
 
 fn python(command: &str, folder: &Path) -> String {
-    let output = Command::new("python3")
-        .args(["peers/tables.py", command])
-        .arg(folder)
-        .output();
-    let output = output.expect("`python3` is on the PATH");
-    assert!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    String::from_utf8(output.stdout).unwrap()
+    tests::run_python(|python| python.args(["peers/tables.py", command]).arg(folder))
 }
 
 #[test]
