@@ -6,3 +6,6 @@
 
 # Only the derive can implement `Enum`, so these bounds are promises to its users.
 s/^pub type Enum::Variant: Copy$/& + Send + Sync/
+
+# A private field was added.
+s/^(pub struct (Mut|Ref)<'a>\(_)\)$/\1, _)/

@@ -2,7 +2,7 @@
 #![no_main]
 
 use arrow_array::types::{Float32Type, Int8Type, UInt16Type};
-use arrow_array::*;
+use arrow_array::{Array, *};
 use arrow_buffer::NullBuffer;
 use arrow_schema::{Field, Fields};
 use fuzz::{Body, Figure, Mixed};

@@ -1,6 +1,6 @@
 //! The contents of a value.
 
-use super::{Cells, DataError, Value};
+use super::{Cells, Value};
 use crate::element::Type;
 use crate::storage::{OutOfMemory, memory};
 
@@ -24,8 +24,8 @@ pub(crate) enum Content<'a> {
     Value(Box<Value>),
     /// A part that `to_node` had no memory to copy. `take_apart` makes an error of it.
     OutOfMemory(OutOfMemory),
-    /// In place of `Typed`, a value that `to_node` could not fetch.
-    Failed(DataError),
+    /// In place of `Typed`, why `to_node` could not fetch a value.
+    Failed(String),
 }
 
 impl Content<'_> {

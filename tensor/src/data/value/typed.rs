@@ -207,10 +207,7 @@ pub(in crate::data) fn resolve(ty: &mut Type, node: &mut Node) -> Result<(), Dat
     match (&mut ty.0, &mut node.0) {
         (_, Content::OutOfMemory(error)) => return Err((*error).into()),
         (_, Content::Absent) => {}
-        (_, content @ Content::Failed(_)) => match mem::replace(content, Content::Absent) {
-            Content::Failed(error) => return Err(error),
-            _ => not_of_its_type(),
-        },
+        (_, Content::Failed(why)) => return Err(std::io::Error::other(why.as_str()).into()),
         (Kind::AnyValue, Content::Typed(typed)) => {
             (*ty, *node) = mem::replace(&mut **typed, (Type::record([]), Node::record([])));
         }

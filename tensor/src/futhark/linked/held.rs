@@ -66,14 +66,12 @@ impl<T: FromData> Data for Held<T> {
     }
 
     fn to_node(&self) -> Node<'_> {
-        let fetch = || {
-            let value = self
-                .get()
-                .map_err(|error| DataError::from(std::io::Error::other(error)))?;
+        let fetch = || -> Result<_> {
+            let value = self.get()?;
             let (ty, node) = data::take_apart(&value)?;
-            Ok(Node::typed(ty, node.into_owned()?))
+            Ok(Node::typed(ty, node.into_owned().map_err(DataError::from)?))
         };
-        fetch().unwrap_or_else(|error| Node(Content::Failed(error)))
+        fetch().unwrap_or_else(|error| Node(Content::Failed(error.to_string())))
     }
 }
 
