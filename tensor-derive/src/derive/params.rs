@@ -57,6 +57,7 @@ pub fn expand(item: &DeriveInput) -> TokenStream {
     quote! {
         #(#output)*
         #[automatically_derived]
+        #[diagnostic::do_not_recommend]
         impl #parameters #params for #ident #arguments #bounds {
             fn __visit<'__a>(&'__a self, __f: &mut #private::Visit<'_, '__a, __T>) { #visit }
             fn __visit_mut<'__a>(&'__a mut self, __f: &mut #private::VisitMut<'_, '__a, __T>) { #visit_mut }

@@ -20,7 +20,7 @@ use crate::tensor::{Tensor, View, ViewMut};
 /// assert_eq!(model.zeros_like().0, tensor![[0.0, 0.0]]);
 /// ```
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` holds no parameters of `{T}`",
+    message = "`{Self}` has something that is no parameter of `{T}`",
     label = "a parameter is an owned dense tensor of the loss's float type",
     note = "add `#[derive(Params)]` to your own struct, or `#[tensor(frozen)]` to a field that does not learn"
 )]
@@ -105,6 +105,7 @@ impl<T: Float, S: Shape> Params<T> for Tensor<T, S> {
 
 macro_rules! containers {
     ($($Type:ty $([$N:ident])?: |$this:ident, $each:ident| $rebuilt:expr;)*) => {$(
+        #[diagnostic::do_not_recommend]
         impl<T: Float, M: Params<T> $(, const $N: usize)?> Params<T> for $Type {
             fn __visit<'a>(&'a self, f: &mut Visit<'_, 'a, T>) {
                 self.iter().for_each(|item| item.__visit(f));
@@ -128,6 +129,7 @@ containers! {
     Option<M>: |item, each| item.as_ref().map(each);
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Float, M: Params<T>> Params<T> for Box<M> {
     fn __visit<'a>(&'a self, f: &mut Visit<'_, 'a, T>) {
         M::__visit(self, f);
@@ -145,6 +147,7 @@ impl<T: Float, M: Params<T>> Params<T> for Box<M> {
 macro_rules! tuples {
     () => {};
     ($M:ident $m:ident $($Rest:ident $rest:ident)*) => {
+        #[diagnostic::do_not_recommend]
         impl<T: Float, $M: Params<T>, $($Rest: Params<T>),*> Params<T> for ($M, $($Rest,)*) {
             fn __visit<'a>(&'a self, f: &mut Visit<'_, 'a, T>) {
                 let ($m, $($rest,)*) = self;
