@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Print how a user's build time and binary size grow with the number of shapes.
 
-With --beside, compare build times with those of another checkout instead.
+With --beside, compare build times with those of another checkout instead. With
+--features, print what each feature adds to a build.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import resource
 import shutil
 import subprocess
 import tempfile
+import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -221,11 +223,35 @@ def print_comparison(other: Side, this: Side, options: argparse.Namespace) -> No
         print(f"| {title} | {cells} |", flush=True)
 
 
+def print_features(scratch: Path) -> None:
+    """What each feature adds to a cold debug build. The default's dependencies are built once."""
+    features = tomllib.loads((ROOT / "tensor/Cargo.toml").read_text())["features"]
+    base = new_crate("user", ROOT, scratch, scratch / "base")
+    print(f"The default build takes {base.cargo('build'):.0f} s.\n")
+    base.cargo("clean", "-p", "tensor")
+    print("| Feature | Crates | Time |\n|---|--:|--:|")
+    default: tuple[int, float] | None = None
+    for feature in ["", *features]:
+        line = f"tensor = {{ workspace = true, features = {feature.split()} }}"
+        target = shutil.copytree(base.target, scratch / "target")
+        crate = new_crate("user", ROOT, scratch, target, line)
+        seconds = crate.cargo("build")
+        tree = ["cargo", "tree", "--prefix=none", "--no-dedupe", "--edges=normal,build"]
+        crates = len(set(subprocess.check_output(tree, cwd=crate.folder).splitlines()))
+        shutil.rmtree(target)
+        if default:
+            cells = f"{crates - default[0]} | {seconds - default[1]:.0f} s"
+            print(f"| `{feature}` | {cells} |", flush=True)
+        else:
+            default = crates, seconds
+
+
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shapes", nargs="*", type=int, default=[20, 200])
     parser.add_argument("--target-dir", type=Path, help="keep built dependencies here")
     parser.add_argument("--beside", type=Path, metavar="CHECKOUT")
+    parser.add_argument("--features", action="store_true")
     parser.add_argument("--rounds", type=int, default=3, help="of a comparison")
     parser.add_argument(
         "--only",
@@ -246,7 +272,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         target = (options.target_dir or scratch / "target").resolve()
-        if options.beside:
+        if options.features:
+            print_features(scratch)
+        elif options.beside:
             other = Side(options.beside.resolve(), scratch, target)
             print_comparison(other, Side(ROOT, scratch, target), options)
         else:

@@ -112,6 +112,9 @@
 //!
 //! | To | See | Feature |
 //! |---|---|---|
+//! | draw random numbers, or run a network's layers | [`random`], [`nn`] | |
+//! | train a model | the module `grad` | `grad` |
+//! | solve, factorise or take a spectrum | the modules `linalg` and `fft` | `linalg`, `fft` |
 //! | use Futhark's files, or call its servers | [`futhark`] | |
 //! | link a Futhark program into yours | [`futhark::linked`], and `docs/futhark-linking.md` | |
 //! | share memory with any DLPack library | [`dlpack`] | |
