@@ -11,6 +11,8 @@ pub(super) const VALUE: &str = "value";
 pub(super) const VARIANT: &str = "variant";
 /// A key in the metadata of an `Option`, for `Value` to know it by when it has no null.
 pub(super) const OPTION_KEY: &str = "tensor.option";
+/// A key in the metadata of a list's item, for `Value` to know the length of lists that are all null.
+pub(super) const LENGTH_KEY: &str = "tensor.length";
 
 /// The key in an enum's metadata that has the name of variant `tag`, for `Value` to know their order.
 pub(super) fn variant_key(tag: usize) -> String {

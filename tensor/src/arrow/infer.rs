@@ -1,6 +1,6 @@
 //! The parts of a row's type that only the data can tell: run-time lengths, and all of a `Value`.
 
-use super::form::{self, OPTION_KEY, VALUE, VARIANT, variant_key};
+use super::form::{self, LENGTH_KEY, OPTION_KEY, VALUE, VARIANT, variant_key};
 use super::picks::{Lists, strings};
 use super::read::find;
 use super::table::{check_required, nested, not_a_table};
@@ -89,7 +89,11 @@ fn list_lens<'a>(arrays: &'a [&dyn Array]) -> impl Iterator<Item = usize> + 'a {
 fn list_len(arrays: &[&dyn Array]) -> Option<usize> {
     match arrays[0].data_type() {
         arrow_schema::DataType::FixedSizeList(_, len) => Some(*len as usize),
-        _ => list_lens(arrays).max(),
+        _ => list_lens(arrays).max().or_else(|| {
+            let stated = Lists::of(arrays[0])?.field.metadata().get(LENGTH_KEY)?;
+            // No data stands behind this length, so it is kept small.
+            stated.parse::<u16>().ok().map(usize::from)
+        }),
     }
 }
 

@@ -1,6 +1,8 @@
 //! Columns to Arrow's arrays.
 
-use super::form::{OPTION_KEY, VARIANT, bare, is_hollow, list_item, nullable_item, variant_key};
+use super::form::{
+    LENGTH_KEY, OPTION_KEY, VARIANT, bare, is_hollow, list_item, nullable_item, variant_key,
+};
 use super::{Table, memory};
 use crate::data::{Cells, DataError, columns, not_of_its_type, within};
 use crate::element::{Kind, Type, Variant};
@@ -163,7 +165,16 @@ impl<'a> Writer<'a> {
             }
             _ => {
                 let offsets = OffsetBuffer::from_repeated_length(len, place.len);
-                Arc::new(LargeListArray::new(field, offsets, items, place.nulls))
+                let mut field = Arc::unwrap_or_clone(field);
+                field
+                    .metadata_mut()
+                    .insert(LENGTH_KEY.to_owned(), len.to_string());
+                Arc::new(LargeListArray::new(
+                    field.into(),
+                    offsets,
+                    items,
+                    place.nulls,
+                ))
             }
         })
     }

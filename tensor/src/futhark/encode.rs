@@ -218,7 +218,7 @@ fn deal<'a, 'p>(
     columns: Vec<Cells<'a>>,
 ) -> Vec<Vec<Cells<'a>>> {
     let mut declared: Vec<_> = parts.enumerate().collect();
-    declared.sort_by_key(|(_, part)| part.index);
+    declared.sort_unstable_by_key(|(_, part)| part.index);
     let mut hands: Vec<_> = declared.iter().map(|_| Vec::new()).collect();
     let mut columns = columns.into_iter();
     for (position, part) in declared {

@@ -153,7 +153,7 @@ impl<'t> LeafLayout<'t> {
                 layout: within(name, || Self::payload(variant, lone_tags))?,
             });
         }
-        parts.sort_by_key(|part| part.name);
+        parts.sort_unstable_by_key(|part| part.name);
         let columns = 1 + parts.iter().map(|part| part.layout.columns).sum::<usize>();
 
         let tagged = lone_tags || parts.len() > 1;

@@ -110,3 +110,15 @@ fn options_convert_scalars_in_every_batch_and_around_nulls() {
     );
     assert!(both.from_slice::<Vec<(i16,)>>(&bytes).is_err());
 }
+
+#[test]
+fn a_value_keeps_a_column_of_arrays_that_are_all_null() {
+    let table = Column::from_iter([(1u8, None::<[[f32; 2]; 3]>), (2, None)]);
+    let value: Value = parquet::from_slice(&parquet::to_vec(&table).unwrap()).unwrap();
+    assert_eq!(
+        value
+            .into_typed::<Column<(u8, Option<[[f32; 2]; 3]>)>>()
+            .unwrap(),
+        table
+    );
+}

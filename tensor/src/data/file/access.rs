@@ -68,7 +68,7 @@ mod attributes {
             fremovexattr(new, &name[..]).map_err(|error| cannot_keep("the same ACL", error))?;
         }
         // An ACL may take away our right to set the others.
-        wanted.sort_by_key(|name| is_acl(name));
+        wanted.sort_unstable_by_key(|name| is_acl(name));
         for name in wanted
             .iter()
             .filter(|name| !NOT_COPIED.contains(&&name[..]))

@@ -60,12 +60,12 @@ impl Codes {
             return Err(error.note(why).within(&self.place.path));
         }
         let mut tags = Buffer::zeroed(codes.len())?;
+        let mut known: Vec<_> = self.values.iter().copied().zip(0..=u8::MAX).collect();
+        known.sort_unstable();
         with_integer!(self.scalar, T => {
-            let mut known: Vec<_> = self.values.iter().map(|&code| code as T).zip(0..=u8::MAX).collect();
-            known.sort_unstable();
             let codes = codes.view().as_slice::<T>().unwrap_or_default();
             for (at, (tag, code)) in tags.iter_mut().zip(codes).enumerate() {
-                match known.binary_search_by_key(code, |&(code, _)| code) {
+                match known.binary_search_by_key(code, |&(code, _)| code as T) {
                     Ok(found) => *tag = known[found].1,
                     Err(_) if !self.place.is_live(at, columns) => {}
                     Err(_) => return Err(self.unknown((*code).into(), at, sizes)),
