@@ -2,13 +2,13 @@
 
 mod libraries;
 mod panics;
-mod python;
+mod peers;
 #[cfg(doctest)]
 mod refused;
 
 pub use libraries::{build_library, run_in_child};
 pub use panics::assert_panics;
-pub use python::run_python;
+pub use peers::run_python;
 
 /// Makes the Rust samples in each Markdown page doctests.
 macro_rules! pages {

@@ -166,8 +166,8 @@ impl<T: Scalar, S: Shape, B: Storage, L: Layout> Tensor<T, S, B, L> {
     {
         match self.len() {
             0 => Some(&mut []),
-            // SAFETY: these are the tensor's cells, and by invariant 3 nothing else reaches them.
             len if self.is_dense() => {
+                // SAFETY: these are the tensor's cells, and by invariant 3 nothing else reaches them.
                 Some(unsafe { slice::from_raw_parts_mut(self.pointers(), len) })
             }
             _ => None,

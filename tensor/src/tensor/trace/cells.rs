@@ -106,11 +106,11 @@ impl Kept {
         geometry: Geometry,
         block: WeakOwner,
     ) -> Self {
-        // SAFETY: the block is alive.
         Self {
             first,
             scalar,
             geometry,
+            // SAFETY: the block is alive.
             _owner: unsafe { block.upgrade() },
         }
     }
