@@ -57,6 +57,7 @@ fn model(scale: [f32; 2], by: f32, unused: f32, calls: u32, mean: f32) -> Model<
 }
 
 #[test]
+#[expect(clippy::assign_op_pattern, reason = "`+=` has no gradient")]
 fn frozen_fields_are_updated_cloned_and_never_stepped() {
     let mut network = model([2.0, 2.0], 1.0, 7.0, 0, 0.0);
     let (loss, gradient) = grad(&mut network, |network| {
