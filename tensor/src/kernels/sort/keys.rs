@@ -6,6 +6,8 @@ use std::ops::Range;
 
 /// A number that is never NaN. Keys are in the order of their scalars, with both zeros as one.
 pub(super) trait Key: Scalar + pulp::bytemuck::Pod {
+    /// What pads a vector.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     const LAST: Self;
 
     fn of<T: Scalar>(x: T) -> Self;
