@@ -14,10 +14,10 @@ BARS = {
     "transpose, 1024²": "copy transpose 1024",
     "matmul, 1024³": "matmul 1024x1024x1024, f32, a @ b",
     "sort, 1M": "sort 1M",
-    "FFT, 1024": "fft 1024",
-    "ResNet-18, one image": "ResNet-18",
-    "MiniLM, 128 tokens": "MiniLM 128",
-    "training step, small GPT": "step GPT",
+    "FFT, 1024": "FFT of 1024",
+    "ResNet-18, one image": "ResNet-18, one image",
+    "MiniLM, 128 tokens": "MiniLM, 128 tokens",
+    "training step, small GPT": "step GPT, 8 texts of 128",
 }
 WIDTH, TOP, PITCH = 640, 40, 22
 # A logarithmic axis: where a ratio of 1 lies, and how far each doubling goes.
