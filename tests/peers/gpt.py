@@ -7,7 +7,7 @@ import torch.nn.functional as F
 
 
 def split(cells: torch.Tensor, shapes: list[list[int]]) -> list[torch.Tensor]:
-    parts = cells.split([math.prod(shape) for shape in shapes])
+    parts = cells.split([math.prod(shape) for shape in shapes])  # type: ignore[no-untyped-call]
     return [
         part.reshape(shape).clone().requires_grad_()
         for part, shape in zip(parts, shapes, strict=True)
@@ -33,7 +33,7 @@ def loss(params: list[torch.Tensor], texts: torch.Tensor, heads: int) -> torch.T
         qkv = F.linear(F.layer_norm(x, [width], p[0], p[1]), p[4], p[5])
         q, k, v = (
             part.view(batch, context, heads, -1).transpose(1, 2)
-            for part in qkv.split(width, 2)
+            for part in qkv.split(width, 2)  # type: ignore[no-untyped-call]
         )
         mixed = F.scaled_dot_product_attention(q, k, v, is_causal=True)
         x = x + F.linear(mixed.transpose(1, 2).reshape(x.shape), p[6], p[7])

@@ -52,7 +52,7 @@ def train(sizes: str, cells: str, texts: str) -> Iterable[float]:
     for text in numbers(texts).long().reshape(-1, batch, context + 1):
         adam.zero_grad()
         loss = gpt.loss(params, text, heads)
-        loss.backward()
+        loss.backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(params, 1.0)
         adam.step()
         yield loss.item()
