@@ -6,6 +6,7 @@ use crate::{archive, array, file};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::io::{Cursor, Write};
+use std::sync::Mutex;
 use tensor::{AnyTensor, Value, npy, npy::npz};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
@@ -49,12 +50,14 @@ static ALLOCATOR: Counting = Counting;
 const SLACK: usize = 400_000;
 const LARGE: usize = 4_500_000;
 
-fn peak<T>(f: impl FnOnce() -> T) -> usize {
+fn peak<T: Send + 'static>(f: impl FnOnce() -> T) -> usize {
+    // Once freed, a result's blocks would be kept, and hide those of the next call.
+    static RESULTS: Mutex<Vec<Box<dyn Send>>> = Mutex::new(Vec::new());
     HELD.set(0);
     PEAK.set(0);
-    // Once freed, its blocks would be kept, and hide those of the next call.
-    std::mem::forget(f());
-    PEAK.get() as usize
+    let (result, peak) = (f(), PEAK.get());
+    RESULTS.lock().unwrap().push(Box::new(result));
+    peak as usize
 }
 
 #[test]
