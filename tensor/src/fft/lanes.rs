@@ -80,10 +80,7 @@ pub(super) fn along<X: Sample>(
     });
     let parts = [re, im.expect("the kernel has run")];
 
-    let (outer, inner) = (
-        shape::count(&sizes[..axis]),
-        shape::count(&sizes[axis + 1..]),
-    );
+    let [outer, _, inner] = shape::around(sizes, axis..axis + 1);
     parts.map(|part| match inner > 1 && !part.is_empty() {
         true => dense(
             &part

@@ -13,11 +13,7 @@ use crate::tensor::{Operand, Tensor, View};
 type Lanes<'a, T> = View<'a, T, (Dyn, Dyn, Dyn)>;
 
 fn lanes<'a, T: Real>(values: &'a [T], sizes: &[usize], axis: usize) -> Lanes<'a, T> {
-    let sizes = [
-        shape::count(&sizes[..axis]),
-        sizes[axis],
-        shape::count(&sizes[axis + 1..]),
-    ];
+    let sizes = shape::around(sizes, axis..axis + 1);
     View::from_slice_shaped(shape::from_sizes(&sizes), values).expect("the axes are only merged")
 }
 

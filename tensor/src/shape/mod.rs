@@ -48,5 +48,5 @@ pub(crate) use nested::Depth;
 pub(crate) use resize::Trim;
 pub(crate) use resize::{Formula, RoundsUp, Through};
 pub(crate) use tuple::{
-    MAX_RANK, Same, checked_count, count, fit, from_sizes, least_sizes, ranks, resized,
+    MAX_RANK, Same, around, checked_count, count, fit, from_sizes, least_sizes, ranks, resized,
 };

@@ -85,6 +85,17 @@ pub trait Same<T> {}
 
 impl<T> Same<T> for T {}
 
+/// The number of cells in the axes before `axes`, in those, and in the ones after.
+#[inline]
+pub(crate) fn around(sizes: &[usize], axes: std::ops::Range<usize>) -> [usize; 3] {
+    [
+        &sizes[..axes.start],
+        &sizes[axes.clone()],
+        &sizes[axes.end..],
+    ]
+    .map(count)
+}
+
 /// The number of cells, of a shape that [`checked_count`] has accepted.
 #[inline(always)]
 pub(crate) fn count(sizes: &[usize]) -> usize {

@@ -46,10 +46,7 @@ impl Region {
         if sizes.contains(&0) || positions.is_empty() {
             return Self::adjacent(0, 0, 0);
         }
-        let (periods, inner) = (
-            shape::count(&sizes[..axis]),
-            shape::count(&sizes[axis + 1..]),
-        );
+        let [periods, _, inner] = shape::around(sizes, axis..axis + 1);
         let (period, start, run) = (
             sizes[axis] * inner,
             positions.start * inner,

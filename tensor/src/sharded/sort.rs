@@ -30,13 +30,7 @@ impl<T: Scalar, S: Shape, const A: isize> Sharded<T, S, A> {
         S: Axis<A> + Axis<K>,
     {
         let (split, axis) = (<S as Axis<A>>::POSITION, <S as Axis<K>>::POSITION);
-        let lanes = |sizes: &[usize]| {
-            [
-                shape::count(&sizes[..axis]),
-                sizes[axis],
-                shape::count(&sizes[axis + 1..]),
-            ]
-        };
+        let lanes = |sizes: &[usize]| shape::around(sizes, axis..axis + 1);
         let (whole, mut own) = (self.shape.sizes(), self.shape.sizes());
         if whole.as_ref().contains(&0) {
             return Self::new(&self.team, self.shape, self.cells.clone());

@@ -153,13 +153,8 @@ where
         let (axis, mut sizes) = (<S as Axis<K>>::POSITION, x.shape.sizes());
         sizes.as_mut().copy_within(axis + 1.., axis);
         let local = x.local();
-        let own = local.sizes();
-        let lanes = [
-            &own.as_ref()[..axis],
-            &own.as_ref()[axis..=axis],
-            &own.as_ref()[axis + 1..],
-        ];
-        let lanes: (Dyn, Dyn, Dyn) = shape::from_sizes(&lanes.map(shape::count));
+        let lanes: (Dyn, Dyn, Dyn) =
+            shape::from_sizes(&shape::around(local.sizes().as_ref(), axis..axis + 1));
         Relation::<S, A, K>::sum(
             &x.team,
             local.with_shape(lanes).expect("these are the same cells"),

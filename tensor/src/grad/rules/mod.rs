@@ -145,12 +145,7 @@ impl<'a> Node<'a> {
 type Lanes = (Dyn, Dyn, Dyn);
 
 pub(super) fn around(sizes: &[usize], axes: Range<usize>) -> Lanes {
-    let groups = [
-        &sizes[..axes.start],
-        &sizes[axes.clone()],
-        &sizes[axes.end..],
-    ];
-    shape::from_sizes(&groups.map(shape::count))
+    shape::from_sizes(&shape::around(sizes, axes))
 }
 
 /// The shape with one cell for each of the lanes.
